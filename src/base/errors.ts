@@ -1,0 +1,34 @@
+import { type Bytes, bytesToText } from './bytes.js';
+
+/** An error that Redis would send as a reply. Its message is Redis's text, such as `ERR no such key`. */
+export class ReplyError extends Error {
+  override readonly name = 'ReplyError';
+  /** The first word of the message, such as `ERR` or `WRONGTYPE`. */
+  readonly code: string;
+  /** @internal The message as it goes on the wire; it may quote arguments that are not UTF-8. */
+  readonly bytes: Bytes;
+
+  /** @param line The error line with its code first, one character per byte. */
+  constructor(line: string) {
+    const bytes = line.replace(/[\r\n]/g, ' ');
+    super(bytesToText(bytes));
+    this.code = this.message.split(' ', 1)[0];
+    this.bytes = bytes;
+  }
+}
+
+export function syntaxError(): ReplyError {
+  return new ReplyError('ERR syntax error');
+}
+
+export function wrongTypeError(): ReplyError {
+  return new ReplyError('WRONGTYPE Operation against a key holding the wrong kind of value');
+}
+
+export function noSuchKeyError(): ReplyError {
+  return new ReplyError('ERR no such key');
+}
+
+export function arityError(commandName: string): ReplyError {
+  return new ReplyError(`ERR wrong number of arguments for '${commandName}' command`);
+}
