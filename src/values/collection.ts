@@ -1,0 +1,51 @@
+import type { Dict } from '../structures/dict.js';
+import type { ValueContext } from './context.js';
+
+export type CollectionType = 'hash' | 'list' | 'set' | 'zset' | 'stream';
+
+/** What the keyspace needs to know of any value that is not a string. */
+export abstract class Collection {
+  /** The size that the keyspace last added to `used_memory`. Only the keyspace uses this. */
+  accountedBytes = 0;
+
+  /** As TYPE reports it. */
+  abstract get type(): CollectionType;
+
+  /** As OBJECT ENCODING reports it. */
+  abstract get encoding(): string;
+
+  /** The number of elements. */
+  abstract get size(): number;
+
+  /** The modelled size, without the key and the object header. It is read after every write, so it is kept, not summed. */
+  abstract get bytes(): number;
+
+  /** About how many allocations Redis would have to free: 1 for a compact encoding. */
+  abstract get freeEffort(): number;
+
+  /** Whether the key goes with the last element. Only a stream outlives its contents. */
+  get isSpent(): boolean {
+    return this.size === 0;
+  }
+
+  /** The hash table inside, if this encoding has one. */
+  get table(): Dict<unknown> | undefined {
+    return undefined;
+  }
+
+  /** No field of the value dies before this time; Infinity if none has a deadline. */
+  get earliestFieldDeadline(): number {
+    return Number.POSITIVE_INFINITY;
+  }
+
+  /** An independent copy with the same encoding and order. */
+  abstract clone(context: ValueContext): Collection;
+
+  /**
+   * Drops up to `limit` elements of a value that has left the keyspace, taking each one's size off `bytes`.
+   * Returns how many it dropped: fewer than `limit` means that nothing is left. A compact encoding returns 0.
+   */
+  abstract release(limit: number): number;
+}
+
+export type CollectionClass<C extends Collection> = abstract new (...parameters: never[]) => C;

@@ -1,0 +1,46 @@
+import type { Bytes } from '../base/bytes.js';
+import { Collection, type CollectionType } from './collection.js';
+import type { ValueContext } from './context.js';
+import { allocatedStringBytes, allocationSize, OBJECT_BYTES, stringBytes } from './memory.js';
+import { PlainText, type RawString, type StringValue, stringEncoding, textOf } from './string.js';
+
+/** Anything that a key can hold. */
+export type Value = StringValue | Collection;
+
+export type ValueType = 'string' | CollectionType;
+
+/** A value that changes in place, and so must tell the keyspace when its size has changed. */
+export type MutableValue = RawString | Collection;
+
+export function isMutable(value: Value): value is MutableValue {
+  return typeof value !== 'string' && !(value instanceof PlainText);
+}
+
+export function typeOf(value: Value): ValueType {
+  return value instanceof Collection ? value.type : 'string';
+}
+
+export function encodingOf(key: Bytes, value: Value): string {
+  return value instanceof Collection ? value.encoding : stringEncoding(key, value);
+}
+
+export function cloneValue(value: Value, context: ValueContext): Value {
+  if (!isMutable(value)) return value;
+  const copy = value.clone(context);
+  copy.accountedBytes = value.accountedBytes;
+  return copy;
+}
+
+/** Redis stores the key inside the value's header, after one byte that says where it starts. */
+function headerBytes(key: Bytes): number {
+  return OBJECT_BYTES + 1 + stringBytes(key.length);
+}
+
+/** The modelled size of a key with its value, a mutable one at its last accounted size. */
+export function storedBytes(key: Bytes, value: Value): number {
+  if (isMutable(value)) return allocationSize(headerBytes(key)) + value.accountedBytes;
+  const encoding = stringEncoding(key, value);
+  const length = textOf(value).length;
+  if (encoding === 'embstr') return allocationSize(headerBytes(key) + length + 4);
+  return allocationSize(headerBytes(key)) + (encoding === 'int' ? 0 : allocatedStringBytes(length));
+}
