@@ -1,0 +1,70 @@
+import type { Bytes } from './bytes.js';
+import {
+  type BinaryFloat,
+  type FloatFormat,
+  readFloatLiteral,
+  roundLiteral,
+  roundToFormat,
+  shiftRounded,
+  spellsInfinity,
+} from './float-syntax.js';
+
+/**
+ * The x86 80-bit `long double`, in which Redis does INCRBYFLOAT. Its 11 extra bits are why 0.1 + 0.2 prints
+ * as 0.3 there.
+ */
+export type LongDouble = Readonly<BinaryFloat>;
+
+export const LONG_DOUBLE_ZERO: LongDouble = { negative: false, significand: 0n, exponent: 0 };
+
+const EXTENDED: FloatFormat = { precision: 64, minExponent: -16445, maxExponent: 16320 };
+const LONGEST_TEXT = 5119;
+const DECIMALS = 17;
+const DECIMAL_SCALE = 10n ** BigInt(DECIMALS);
+
+export function isInfinite(value: LongDouble): boolean {
+  return value.exponent === Infinity;
+}
+
+/** Reads a number or an infinity. NaN, spaces, and a number too large or too small for the format give undefined. */
+export function parseLongDouble(text: Bytes): LongDouble | undefined {
+  if (text.length > LONGEST_TEXT) return undefined;
+  if (spellsInfinity(text)) return { negative: text[0] === '-', significand: 1n, exponent: Infinity };
+  const literal = readFloatLiteral(text);
+  if (!literal) return undefined;
+  const value = roundLiteral(literal, EXTENDED);
+  return isInfinite(value) || (value.significand === 0n && literal.digits !== '') ? undefined : value;
+}
+
+/** The rounded sum, or undefined if it is infinite or NaN. */
+export function addLongDoubles(a: LongDouble, b: LongDouble): LongDouble | undefined {
+  if (isInfinite(a) || isInfinite(b)) return undefined;
+  const exponent = Math.min(a.exponent, b.exponent);
+  const exact = inUnitsOf(a, exponent) + inUnitsOf(b, exponent);
+  const negative = exact < 0n;
+  const sum = roundToFormat({ negative, significand: negative ? -exact : exact, exponent }, EXTENDED);
+  return isInfinite(sum) ? undefined : sum;
+}
+
+function inUnitsOf(value: LongDouble, exponent: number): bigint {
+  return (value.negative ? -value.significand : value.significand) << BigInt(value.exponent - exponent);
+}
+
+/** Seventeen decimals less trailing zeros, and never an exponent. */
+export function formatLongDouble(value: LongDouble): Bytes {
+  if (isInfinite(value)) return value.negative ? '-inf' : 'inf';
+  const scaled = shiftRounded(value.significand * DECIMAL_SCALE, -value.exponent);
+  if (scaled === 0n) return '0';
+  const digits = String(scaled).padStart(DECIMALS + 1, '0');
+  const fraction = digits.slice(-DECIMALS).replace(/0+$/, '');
+  return `${value.negative ? '-' : ''}${digits.slice(0, -DECIMALS)}${fraction && '.'}${fraction}`;
+}
+
+/** Seconds as whole milliseconds, rounded up as Redis rounds a blocking timeout. Undefined for an infinity. */
+export function secondsToMilliseconds(seconds: LongDouble): bigint | undefined {
+  if (isInfinite(seconds)) return undefined;
+  const product = roundToFormat({ ...seconds, significand: seconds.significand * 1000n }, EXTENDED);
+  if (isInfinite(product)) return undefined;
+  // A shift rounds down, so negating on both sides of it rounds up.
+  return -(-inUnitsOf(product, product.exponent) << BigInt(product.exponent));
+}
