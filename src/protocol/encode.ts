@@ -1,0 +1,92 @@
+import type { Bytes } from '../base/bytes.js';
+import { formatDouble } from '../base/doubles.js';
+import { ReplyError } from '../base/errors.js';
+import type { Protocol, Reply, TaggedReply } from './reply.js';
+
+/** The bytes that carry `reply` to a client speaking RESP2 or RESP3. */
+export function encodeReply(reply: Reply, protocol: Protocol): Bytes {
+  if (typeof reply === 'string') return bulk(reply);
+  if (typeof reply === 'number' || typeof reply === 'bigint') return `:${reply}\r\n`;
+  if (typeof reply === 'boolean') return protocol === 3 ? `#${reply ? 't' : 'f'}\r\n` : `:${Number(reply)}\r\n`;
+  if (reply === null) return protocol === 3 ? '_\r\n' : '$-1\r\n';
+  if (Array.isArray(reply)) return aggregate('*', reply.length, reply, protocol);
+  if (reply instanceof ReplyError) return `-${reply.bytes}\r\n`;
+  return protocol === 3 ? encodeResp3(reply) : encodeResp2(reply);
+}
+
+function encodeResp2(reply: TaggedReply): Bytes {
+  switch (reply.kind) {
+    case 'status':
+      return `+${reply.text}\r\n`;
+    case 'double':
+      return bulk(formatDouble(reply.value));
+    case 'big-number':
+      return bulk(reply.digits);
+    case 'verbatim':
+      return bulk(reply.text);
+    case 'null-array':
+      return '*-1\r\n';
+    case 'map':
+    case 'pairs':
+    case 'set':
+    case 'push':
+      return aggregate('*', reply.items.length, reply.items, 2);
+    case 'several':
+      return encodeEach(reply.items, 2);
+    case 'by-protocol':
+      return encodeReply(reply.resp2, 2);
+    case 'attributed':
+      return encodeReply(reply.reply, 2);
+  }
+}
+
+function encodeResp3(reply: TaggedReply): Bytes {
+  switch (reply.kind) {
+    case 'status':
+      return `+${reply.text}\r\n`;
+    case 'double':
+      return `,${formatDouble(reply.value)}\r\n`;
+    case 'big-number':
+      return `(${reply.digits}\r\n`;
+    case 'verbatim':
+      return `=${reply.format.length + 1 + reply.text.length}\r\n${reply.format}:${reply.text}\r\n`;
+    case 'null-array':
+      return '_\r\n';
+    case 'map':
+      return aggregate('%', reply.items.length / 2, reply.items, 3);
+    case 'pairs':
+      return encodePairs(reply.items);
+    case 'set':
+      return aggregate('~', reply.items.length, reply.items, 3);
+    case 'push':
+      return aggregate('>', reply.items.length, reply.items, 3);
+    case 'several':
+      return encodeEach(reply.items, 3);
+    case 'by-protocol':
+      return encodeReply(reply.resp3, 3);
+    case 'attributed':
+      return aggregate('|', reply.attributes.length / 2, reply.attributes, 3) + encodeReply(reply.reply, 3);
+  }
+}
+
+function bulk(bytes: Bytes): Bytes {
+  return `$${bytes.length}\r\n${bytes}\r\n`;
+}
+
+function aggregate(marker: string, count: number, items: Reply[], protocol: Protocol): Bytes {
+  return `${marker}${count}\r\n${encodeEach(items, protocol)}`;
+}
+
+function encodeEach(items: Reply[], protocol: Protocol): Bytes {
+  let encoded = '';
+  for (const item of items) encoded += encodeReply(item, protocol);
+  return encoded;
+}
+
+function encodePairs(items: Reply[]): Bytes {
+  let encoded = `*${items.length / 2}\r\n`;
+  for (let i = 0; i < items.length; i += 2) {
+    encoded += `*2\r\n${encodeReply(items[i], 3)}${encodeReply(items[i + 1], 3)}`;
+  }
+  return encoded;
+}

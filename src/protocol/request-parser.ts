@@ -1,0 +1,203 @@
+import { type Bytes, bytesFromArray } from '../base/bytes.js';
+import { ReplyError } from '../base/errors.js';
+import { INT32_MAX, parseInt64 } from '../base/integers.js';
+import { splitArguments } from './inline.js';
+
+/** Read as each request is parsed, because AUTH or CONFIG SET may change them in the middle of a pipeline. */
+export interface RequestLimits {
+  /** `proto-max-bulk-len`. */
+  maxBulkLength(): number;
+  authenticated(): boolean;
+}
+
+/** Copies a range of `array` into a byte string. */
+export type BytesReader = (array: Uint8Array, start: number, end: number) => Bytes;
+
+const MAX_LINE_LENGTH = 65_536;
+const MAX_UNAUTHENTICATED_ARGUMENTS = 10;
+const MAX_UNAUTHENTICATED_BULK_LENGTH = 16_384;
+/** The longest string V8 can hold, 24 bytes short of Redis's default limit. */
+const MAX_STRING_LENGTH = 2 ** 29 - 24;
+/** Charged for each argument held, so that a flood of empty ones also meets the query buffer limit. */
+const ARGUMENT_OVERHEAD = 32;
+
+const NUL = 0x00;
+const LF = 0x0a;
+const CR = 0x0d;
+const DOLLAR = 0x24;
+const STAR = 0x2a;
+const ZERO = 0x30;
+const NO_BYTES = new Uint8Array(0);
+
+/** One reusable array for each short length: filling one is several times faster than taking a subarray. */
+const CHAR_CODES = Array.from({ length: 25 }, (_, length) => Array.from({ length }, () => 0));
+
+/**
+ * Turns a stream of bytes into commands, however the stream is cut into chunks. Each byte is examined a bounded number
+ * of times, and memory follows the bytes received, never a length that the client merely claims.
+ */
+export class RequestParser {
+  private readonly limits: RequestLimits;
+  private readonly readLongBytes: BytesReader;
+
+  /** Unread input is `buffer[start..end)`. The buffer is the caller's own chunk unless a request spans chunks. */
+  private buffer: Uint8Array = NO_BYTES;
+  private start = 0;
+  private end = 0;
+  /** How much of the current line is known to hold no line end. */
+  private searched = 0;
+
+  private argv: Bytes[] = [];
+  private argvBytes = 0;
+  private missingArguments = 0;
+  /** The length of the bulk string being awaited, or -1 before its header. */
+  private bulkLength = -1;
+
+  /** @param readLongBytes The platform's faster way to make a byte string, if it has one. */
+  constructor(limits: RequestLimits, readLongBytes?: BytesReader) {
+    this.limits = limits;
+    this.readLongBytes = readLongBytes ?? ((array, start, end) => bytesFromArray(array.subarray(start, end)));
+  }
+
+  /** Bytes held for commands that `next` has not returned yet. */
+  get pendingBytes(): number {
+    return this.end - this.start + this.argvBytes;
+  }
+
+  /** Adds input. The chunk is never written to, and must not change until it has been parsed. */
+  feed(chunk: Uint8Array): void {
+    const unread = this.end - this.start;
+    if (unread === 0) {
+      this.setBuffer(chunk, chunk.length);
+      return;
+    }
+    if (this.end + chunk.length > this.buffer.length) {
+      const grown = new Uint8Array(2 * unread + chunk.length);
+      grown.set(this.buffer.subarray(this.start, this.end));
+      this.setBuffer(grown, unread);
+    }
+    this.buffer.set(chunk, this.end);
+    this.end += chunk.length;
+  }
+
+  /**
+   * The next whole command, or undefined until more input comes.
+   * @throws ReplyError on a malformed request, after which the stream cannot be read further.
+   */
+  next(): Bytes[] | undefined {
+    while (this.missingArguments === 0) {
+      if (this.start === this.end) return this.discardInput();
+      if (this.buffer[this.start] === STAR) {
+        if (!this.readArgumentCount()) return undefined;
+      } else {
+        const words = this.readInline();
+        if (words === undefined || words.length > 0) return words;
+      }
+    }
+    while (this.missingArguments > 0) {
+      if (!this.readArgument()) return undefined;
+    }
+    const argv = this.argv;
+    this.argv = [];
+    this.argvBytes = 0;
+    return argv;
+  }
+
+  private setBuffer(buffer: Uint8Array, end: number): void {
+    this.buffer = buffer;
+    this.start = 0;
+    this.end = end;
+  }
+
+  /** An idle connection should not keep its last chunk alive. */
+  private discardInput(): undefined {
+    this.setBuffer(NO_BYTES, 0);
+  }
+
+  private readInline(): Bytes[] | undefined {
+    const lineEnd = this.findLineEnd(LF, 1, 'too big inline request');
+    if (lineEnd < 0) return undefined;
+    const words = splitArguments(this.copy(this.start, lineEnd));
+    if (!words) throw protocolError('unbalanced quotes in request');
+    this.start = lineEnd + 1;
+    return words;
+  }
+
+  private readArgumentCount(): boolean {
+    const lineEnd = this.findLineEnd(CR, 2, 'too big mbulk count string');
+    if (lineEnd < 0) return false;
+    const count = this.readHeaderNumber(lineEnd);
+    if (!(count <= INT32_MAX)) throw protocolError('invalid multibulk length');
+    if (count > MAX_UNAUTHENTICATED_ARGUMENTS && !this.limits.authenticated()) {
+      throw protocolError('unauthenticated multibulk length');
+    }
+    this.missingArguments = Math.max(count, 0);
+    return true;
+  }
+
+  private readArgument(): boolean {
+    if (this.bulkLength < 0 && !this.readBulkLength()) return false;
+    const bulkEnd = this.start + this.bulkLength;
+    if (bulkEnd + 2 > this.end) return false;
+    this.argv.push(this.copy(this.start, bulkEnd));
+    this.argvBytes += this.bulkLength + ARGUMENT_OVERHEAD;
+    // Like Redis, skip the CRLF without looking at it.
+    this.start = bulkEnd + 2;
+    this.bulkLength = -1;
+    this.missingArguments--;
+    return true;
+  }
+
+  private readBulkLength(): boolean {
+    const lineEnd = this.findLineEnd(CR, 2, 'too big bulk count string');
+    if (lineEnd < 0) return false;
+    const marker = this.buffer[this.start];
+    if (marker !== DOLLAR) throw protocolError(`expected '$', got '${String.fromCharCode(marker)}'`);
+    const length = this.readHeaderNumber(lineEnd);
+    if (!(length >= 0 && length <= MAX_STRING_LENGTH)) throw protocolError('invalid bulk length');
+    // `proto-max-bulk-len` is at least 1 MB, so a short argument needs no look at the limits.
+    if (length > MAX_UNAUTHENTICATED_BULK_LENGTH) {
+      if (length > this.limits.maxBulkLength()) throw protocolError('invalid bulk length');
+      if (!this.limits.authenticated()) throw protocolError('unauthenticated bulk length');
+    }
+    this.bulkLength = length;
+    return true;
+  }
+
+  /** Where the line ends, once all `width` bytes of its ending have come; -1 until then. */
+  private findLineEnd(terminator: number, width: number, tooLong: string): number {
+    const { buffer, start, end } = this;
+    let position = start + this.searched;
+    // Redis searches a C string, so it never sees a line end that follows a NUL.
+    while (position < end && buffer[position] !== terminator && buffer[position] !== NUL) position++;
+    const found = position < end && buffer[position] === terminator;
+    if ((found ? position : end) - start > MAX_LINE_LENGTH) throw protocolError(tooLong);
+    const complete = found && position + width <= end;
+    this.searched = complete ? 0 : position - start;
+    return complete ? position : -1;
+  }
+
+  /** Consumes a line such as `$5` and returns its number: NaN unless it is written as Redis would write it. */
+  private readHeaderNumber(lineEnd: number): number {
+    const first = this.start + 1;
+    this.start = lineEnd + 2;
+    if (lineEnd - first === 1) {
+      const digit = this.buffer[first] - ZERO;
+      if (digit >= 0 && digit <= 9) return digit;
+    }
+    return Number(parseInt64(this.copy(first, lineEnd)));
+  }
+
+  /** Makes a string of its own: a slice of one big string would keep all of it alive for as long as the key lives. */
+  private copy(start: number, end: number): Bytes {
+    const length = end - start;
+    if (length >= CHAR_CODES.length) return this.readLongBytes(this.buffer, start, end);
+    const codes = CHAR_CODES[length];
+    for (let i = 0; i < length; i++) codes[i] = this.buffer[start + i];
+    return String.fromCharCode.apply(undefined, codes);
+  }
+}
+
+function protocolError(cause: string): ReplyError {
+  return new ReplyError(`ERR Protocol error: ${cause}`);
+}
