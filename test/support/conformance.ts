@@ -1,0 +1,114 @@
+import { relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { expect, type RunnerTask, test } from 'vitest';
+import { Player, type Protocol } from './play.js';
+import { abridge, digest, readRecordings, toRecording, transcriptOf, writeRecording } from './recordings.js';
+import { LIVE } from './redis-server.js';
+import { redisTarget } from './redis-target.js';
+import { expand, type FullStep, type Step } from './steps.js';
+import type { Config } from './target.js';
+
+export {
+  compared,
+  custom,
+  disconnect,
+  masked,
+  on,
+  raw,
+  type Step,
+  save,
+  seenBy,
+  shape,
+  sleep,
+  unordered,
+  unorderedPairs,
+  waitFor,
+  within,
+} from './steps.js';
+
+export interface ScenarioOptions {
+  /** Settings that both servers start with. */
+  readonly config?: Config;
+  /** Both, unless stated. */
+  readonly protocols?: readonly Protocol[];
+  /** False leaves out the spare connection that watches Redis; each command then waits for one frame. */
+  readonly observer?: boolean;
+}
+
+interface Scenario extends Required<ScenarioOptions> {
+  readonly steps: readonly FullStep[];
+}
+
+const RECORDING = process.env.KEYSPACE_RECORD === '1';
+/** Redis runs on the real clock, so a stall can move a TTL or let a key die early. It gets this many goes. */
+const REDIS_RUNS = 3;
+
+/** Declares a test: the steps get the same replies from the engine as from Redis 8.8. See docs/conformance.md. */
+export function scenario(name: string, steps: readonly Step[], options: ScenarioOptions = {}): void {
+  test(name, async ({ task }) => {
+    const { config = {}, protocols = [2, 3], observer = true } = options;
+    const full: Scenario = { steps: steps.map(expand), config, protocols, observer };
+    if (RECORDING) await record(full, task);
+    else if (LIVE) await compareLive(full);
+    else await compareRecorded(full, task);
+  });
+}
+
+async function onRedis({ steps, config, observer }: Scenario, protocol: Protocol): Promise<string[]> {
+  return new Player(await redisTarget(config, observer), protocol, observer).play(steps);
+}
+
+async function onEngine({ steps, config, observer }: Scenario, protocol: Protocol): Promise<string[]> {
+  // Loaded late, so that recording works while the engine does not.
+  const { engineTarget } = await import('./engine-target.js');
+  return new Player(engineTarget(config), protocol, observer).play(steps);
+}
+
+async function compareLive(full: Scenario): Promise<void> {
+  for (const protocol of full.protocols) {
+    const actual = await onEngine(full, protocol);
+    let expected: string[] | undefined;
+    for (let run = 0; run < REDIS_RUNS && !isDeepStrictEqual(actual, expected); run++) {
+      expected = await onRedis(full, protocol);
+    }
+    expect(actual, `RESP${protocol}, against live Redis`).toEqual(expected);
+  }
+}
+
+async function compareRecorded(full: Scenario, task: RunnerTask): Promise<void> {
+  const recording = readRecordings(task.file.filepath).get(fullName(task));
+  if (recording?.scenario !== digest(JSON.stringify(full))) {
+    const command = `npx tsx scripts/record.ts ${relative('.', task.file.filepath)}`;
+    throw new Error(`The recording is ${recording ? 'stale' : 'missing'}. Run: ${command}`);
+  }
+  for (const protocol of full.protocols) {
+    const actual = (await onEngine(full, protocol)).map(abridge);
+    expect(actual, `RESP${protocol}, against recorded Redis`).toEqual(transcriptOf(recording, protocol));
+  }
+}
+
+async function record(full: Scenario, task: RunnerTask): Promise<void> {
+  const names = testNames(task.file);
+  const name = fullName(task);
+  if (names.indexOf(name) !== names.lastIndexOf(name)) throw new Error(`Two tests are named "${name}"`);
+  const transcripts = await Promise.all(full.protocols.map((protocol) => repeatableTranscript(full, protocol)));
+  writeRecording(task.file.filepath, names, name, toRecording(digest(JSON.stringify(full)), transcripts));
+}
+
+/** What Redis answers twice in a row. An exact comparison of something random fails here, not in a later run. */
+async function repeatableTranscript(full: Scenario, protocol: Protocol): Promise<string[]> {
+  let [previous, latest] = await Promise.all([onRedis(full, protocol), onRedis(full, protocol)]);
+  for (let run = 1; run < REDIS_RUNS && !isDeepStrictEqual(previous, latest); run++) {
+    [previous, latest] = [latest, await onRedis(full, protocol)];
+  }
+  expect(latest, 'Redis disagrees with itself, so state a comparison for these steps').toEqual(previous);
+  return latest.map(abridge);
+}
+
+function fullName(task: RunnerTask): string {
+  return task.suite ? `${fullName(task.suite)} > ${task.name}` : task.name;
+}
+
+function testNames(task: RunnerTask): string[] {
+  return task.type === 'suite' ? task.tasks.flatMap(testNames) : [fullName(task)];
+}

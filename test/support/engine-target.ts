@@ -1,0 +1,49 @@
+import { serverOf } from '../../src/api/engine.js';
+import { createEngine } from '../../src/index.js';
+import { Session } from '../../src/server/session.js';
+import { type Config, Connection, type Target } from './target.js';
+
+type Engine = ReturnType<typeof createEngine>;
+
+/** Where the manual clock starts: 15 January 2027. */
+const START_MS = 1_800_000_000_000;
+const TICK_MS = 10;
+const PATIENCE_MS = 20_000;
+
+/** A connection with no socket. Replies are in the inbox when `send` returns. */
+export class EngineConnection extends Connection {
+  readonly #session: Session;
+
+  constructor(engine: Engine) {
+    super();
+    this.#session = new Session(serverOf(engine), {
+      write: (bytes) => this.receive(bytes),
+      close: () => {
+        this.closed = true;
+      },
+    });
+  }
+
+  send(bytes: string): void {
+    this.#session.receive(Buffer.from(bytes, 'latin1'));
+  }
+
+  close(): void {
+    this.closed = true;
+    this.#session.end();
+  }
+}
+
+export function engineTarget(config: Config): Target {
+  const engine = createEngine({ seed: 1, clock: 'manual', now: START_MS, config });
+  return {
+    connect: async () => new EngineConnection(engine),
+    settle: async () => {},
+    sleep: async (ms) => engine.clock.advance(ms),
+    // On giving up, the transcript shows what is missing.
+    async passTimeUntil(done) {
+      for (let waited = 0; waited < PATIENCE_MS && !done(); waited += TICK_MS) engine.clock.advance(TICK_MS);
+    },
+    stop: async () => {},
+  };
+}

@@ -1,0 +1,72 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { configArguments, startRedis } from './redis-server.js';
+import { isError } from './resp.js';
+import { SocketConnection } from './socket-connection.js';
+import type { Config, Target } from './target.js';
+
+const PATIENCE_MS = 20_000;
+
+type ClientRow = Record<string, string>;
+
+export async function redisTarget(config: Config, observed: boolean): Promise<Target> {
+  const server = await startRedis(configArguments(config));
+  const observer = observed ? await SocketConnection.open(server.port) : undefined;
+  if (config.requirepass) await observer?.call('AUTH', String(config.requirepass));
+  const connections: SocketConnection[] = [];
+  return {
+    async connect() {
+      const connection = await SocketConnection.open(server.port);
+      connections.push(connection);
+      return connection;
+    },
+    settle: async () => observer && settle(observer, connections),
+    // A timer may fire a millisecond early by the wall clock.
+    sleep: (ms) => delay(ms + 1),
+    passTimeUntil: (done) => poll(async () => done() || delay(1, false), 'the frames that the step waits for'),
+    async stop() {
+      for (const connection of [observer, ...connections]) connection?.close();
+      await server.stop();
+    },
+  };
+}
+
+async function poll(done: () => Promise<boolean>, what: string): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!(await done())) {
+    if (Date.now() > deadline) throw new Error(`Gave up waiting on Redis for ${what}`);
+  }
+}
+
+/**
+ * CLIENT LIST counts the bytes that Redis has read from and written to each client. So a spare connection can tell
+ * when a step is over, however many frames it caused and whoever got them, without a guess at how long to wait.
+ */
+async function settle(observer: SocketConnection, connections: SocketConnection[]): Promise<void> {
+  let rows = new Map<string, ClientRow>();
+  const allIdle = async (): Promise<boolean> => {
+    rows = await listClients(observer);
+    return connections.every((connection) => isIdle(connection, rows.get(connection.address)));
+  };
+  // Twice, because Redis resumes unblocked clients only at the end of a turn of its event loop.
+  await poll(async () => (await allIdle()) && allIdle(), 'every client to be served');
+  for (const connection of connections) {
+    const written = Number(rows.get(connection.address)?.['tot-net-out']);
+    await connection.until(() => connection.bytesReceived >= written);
+  }
+}
+
+function isIdle(connection: SocketConnection, row: ClientRow | undefined): boolean {
+  if (!row || connection.closed) return !row && connection.closed;
+  const isFlushing = row.flags.includes('b') && row.cmd.startsWith('flush');
+  const isClosing = /[cA]/.test(row.flags);
+  const hasOutput = row.obl !== '0' || row.oll !== '0';
+  return Number(row['tot-net-in']) === connection.bytesSent && !hasOutput && !isFlushing && !isClosing;
+}
+
+async function listClients(observer: SocketConnection): Promise<Map<string, ClientRow>> {
+  const reply = await observer.call('CLIENT', 'LIST').catch((error) => ({ type: '-', text: String(error) }));
+  if (isError(reply)) throw new Error(`The scenario shut out the observer; give it { observer: false }. ${reply.text}`);
+  const lines = reply.text!.trim().split('\n');
+  const rows = lines.map((line): ClientRow => Object.fromEntries(line.split(' ').map((field) => field.split('='))));
+  return new Map(rows.map((row) => [row.addr, row]));
+}
