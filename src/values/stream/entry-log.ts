@@ -1,0 +1,118 @@
+import type { Bytes } from '../../base/bytes.js';
+import { SortedList } from '../../structures/sorted-list.js';
+import type { EncodingSettings } from '../context.js';
+import { idOf, MAX_ID, MIN_ID, type StreamId } from './id.js';
+import { type StreamEntry, StreamNode } from './node.js';
+import { EMPTY_TREE_NODES, treeNodesAddedBy } from './radix-shape.js';
+
+/** Measured: the average size of a node of Redis's radix tree, with the pointer to it. */
+const TREE_NODE_BYTES = 24;
+
+/** A stream's entries, in nodes. Every node has at least one live entry. */
+export class EntryLog {
+  /** Change it only through this class. */
+  readonly nodes = new SortedList<StreamId, StreamNode>(idOf);
+  /** The number of live entries. */
+  size = 0;
+  treeNodeCount = EMPTY_TREE_NODES;
+  private nodeBytes = 0;
+
+  get bytes(): number {
+    return this.nodeBytes + (this.treeNodeCount - EMPTY_TREE_NODES) * TREE_NODE_BYTES;
+  }
+
+  get first(): StreamEntry | undefined {
+    return this.nodes.first?.entries.find(isLive);
+  }
+
+  get last(): StreamEntry | undefined {
+    return this.nodes.last?.entries.findLast(isLive);
+  }
+
+  get(id: StreamId): StreamEntry | undefined {
+    const node = this.nodeAround(id);
+    const entry: StreamEntry | undefined = node?.entries[node.indexOf(id)];
+    return entry?.id === id && isLive(entry) ? entry : undefined;
+  }
+
+  /** Up to `limit` entries from `start` to `end`, both included. */
+  range(start = MIN_ID, end = MAX_ID, limit = Number.POSITIVE_INFINITY): StreamEntry[] {
+    const found: StreamEntry[] = [];
+    for (const node of this.nodes.from(this.nodeAround(start)?.id ?? start)) {
+      for (let index = node.indexOf(start); index < node.entries.length; index++) {
+        const entry = node.entries[index];
+        if (entry.id > end || found.length >= limit) return found;
+        if (isLive(entry)) found.push(entry);
+      }
+    }
+    return found;
+  }
+
+  /** Like `range`, but from `end` down. */
+  reverseRange(start: StreamId, end: StreamId, limit: number): StreamEntry[] {
+    const found: StreamEntry[] = [];
+    for (let node = this.nodeAround(end); node !== undefined; node = this.nodes.before(node.id)) {
+      for (let index = node.indexOf(end + 1n) - 1; index >= 0; index--) {
+        const entry = node.entries[index];
+        if (entry.id < start || found.length >= limit) return found;
+        if (isLive(entry)) found.push(entry);
+      }
+    }
+    return found;
+  }
+
+  /** `id` must be above every id in the log. */
+  append(id: StreamId, fields: Bytes[], settings: EncodingSettings): void {
+    const entry = { id, fields, deleted: false };
+    const tail = this.nodes.last;
+    if (tail?.hasRoomFor(fields, settings)) {
+      this.nodeBytes -= tail.bytes;
+      tail.push(entry);
+      this.nodeBytes += tail.bytes;
+      this.size++;
+      return;
+    }
+    const node = new StreamNode(
+      id,
+      fields.filter((_, index) => index % 2 === 0),
+    );
+    node.push(entry);
+    this.addNode(node);
+  }
+
+  /** `entry` must be a live entry of this log. */
+  delete(entry: StreamEntry, node = this.nodeAround(entry.id)!): void {
+    if (node.liveCount === 1) {
+      this.removeNode(node);
+      return;
+    }
+    this.nodeBytes -= node.bytes;
+    entry.deleted = true;
+    node.liveCount--;
+    this.nodeBytes += node.bytes;
+    this.size--;
+  }
+
+  addNode(node: StreamNode): void {
+    this.treeNodeCount += treeNodesAddedBy(node.id, this.nodes);
+    this.nodes.add(node);
+    this.nodeBytes += node.bytes;
+    this.size += node.liveCount;
+  }
+
+  removeNode(node: StreamNode): void {
+    this.nodes.remove(node);
+    this.treeNodeCount -= treeNodesAddedBy(node.id, this.nodes);
+    this.nodeBytes -= node.bytes;
+    this.size -= node.liveCount;
+  }
+
+  /** The last node that starts at or before `id`. */
+  private nodeAround(id: StreamId): StreamNode | undefined {
+    return this.nodes.before(id + 1n);
+  }
+}
+
+function isLive(entry: StreamEntry): boolean {
+  return !entry.deleted;
+}
