@@ -1,5 +1,5 @@
 import { type Bytes, beforeNul } from './bytes.js';
-import { type FloatFormat, readFloatLiteral, roundLiteral, spellsInfinity } from './float-syntax.js';
+import { type FloatFormat, type FloatLiteral, readFloatLiteral, roundLiteral, spellsInfinity } from './float-syntax.js';
 import { type Decimal, grisu2 } from './grisu.js';
 
 const DOUBLE: FloatFormat = { precision: 53, minExponent: -1074, maxExponent: 971 };
@@ -8,7 +8,7 @@ const EVERYDAY_NUMBER = /^-?\d{1,20}(?:\.\d{1,20})?$/;
 const LEADING_SPACE = /^[ \t\n\v\f\r]+/;
 const LARGEST_PRINTED_IN_FULL = 2 ** 62;
 
-/** C's `strtod` over the whole text, less NaN. `outOfRange` stands in for a number that overflows or vanishes. */
+/** C's `strtod` over the whole text, less NaN. `outOfRange` decides the fate of a number that overflows or vanishes. */
 function readDouble(text: Bytes, outOfRange: 'refuse' | 'saturate'): number | undefined {
   if (EVERYDAY_NUMBER.test(text)) return Number(text);
   if (spellsInfinity(text)) return text[0] === '-' ? -Infinity : Infinity;
@@ -21,7 +21,12 @@ function readDouble(text: Bytes, outOfRange: 'refuse' | 'saturate'): number | un
     value = (negative ? -1 : 1) * Number(significand) * 2 ** exponent;
   }
   const lost = !Number.isFinite(value) || (value === 0 && literal.digits !== '');
-  return lost && outOfRange === 'refuse' ? undefined : value;
+  return lost && outOfRange === 'refuse' && !escapesRangeCheck(literal) ? undefined : value;
+}
+
+/** Redis 8.8 takes `2e308` as infinity and `1e-330` as zero, though it refuses `1e309` and `1e-343`. */
+function escapesRangeCheck({ base, digits, exponent }: FloatLiteral): boolean {
+  return base === 10 && digits.length <= 19 && exponent >= -342 && exponent <= 308;
 }
 
 /** Reads a score: decimal, hexadecimal or infinite, with no spaces, and neither too large nor too small for a double. */

@@ -18,6 +18,12 @@ export type LongDouble = Readonly<BinaryFloat>;
 export const LONG_DOUBLE_ZERO: LongDouble = { negative: false, significand: 0n, exponent: 0 };
 
 const EXTENDED: FloatFormat = { precision: 64, minExponent: -16445, maxExponent: 16320 };
+export const LONG_DOUBLE_MAX: LongDouble = {
+  negative: false,
+  significand: 2n ** 64n - 1n,
+  exponent: EXTENDED.maxExponent,
+};
+
 const LONGEST_TEXT = 5119;
 const DECIMALS = 17;
 const DECIMAL_SCALE = 10n ** BigInt(DECIMALS);
@@ -44,6 +50,17 @@ export function addLongDoubles(a: LongDouble, b: LongDouble): LongDouble | undef
   const negative = exact < 0n;
   const sum = roundToFormat({ negative, significand: negative ? -exact : exact, exponent }, EXTENDED);
   return isInfinite(sum) ? undefined : sum;
+}
+
+export function negateLongDouble(value: LongDouble): LongDouble {
+  return { ...value, negative: !value.negative };
+}
+
+export function isLongDoubleLess(a: LongDouble, b: LongDouble): boolean {
+  if (isInfinite(a)) return a.negative && !(isInfinite(b) && b.negative);
+  if (isInfinite(b)) return !b.negative;
+  const exponent = Math.min(a.exponent, b.exponent);
+  return inUnitsOf(a, exponent) < inUnitsOf(b, exponent);
 }
 
 function inUnitsOf(value: LongDouble, exponent: number): bigint {

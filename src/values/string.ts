@@ -32,8 +32,12 @@ export class RawString {
     return allocatedStringBytes(this.buffer.length);
   }
 
+  get view(): Uint8Array {
+    return this.buffer.subarray(0, this.length);
+  }
+
   get text(): Bytes {
-    return bytesFromArray(this.buffer.subarray(0, this.length));
+    return bytesFromArray(this.view);
   }
 
   /** Pads with zeros up to `length`, leaving room to spare so that repeated appends copy little. */
@@ -46,6 +50,33 @@ export class RawString {
     this.length = Math.max(this.length, length);
   }
 
+  truncate(length: number): void {
+    this.buffer.fill(0, length, this.length);
+    this.length = length;
+  }
+
+  /** Overwrites from `offset` on, growing as needed. */
+  write(offset: number, bytes: Bytes): void {
+    this.growTo(offset + bytes.length);
+    for (let i = 0; i < bytes.length; i++) this.buffer[offset + i] = bytes.charCodeAt(i);
+  }
+
+  /** Puts `inserted` in the place of `removed` bytes, moving what follows. */
+  splice(offset: number, removed: number, inserted: number[]): void {
+    const oldLength = this.length;
+    const length = oldLength - removed + inserted.length;
+    this.growTo(length);
+    this.buffer.copyWithin(offset + inserted.length, offset + removed, oldLength);
+    this.buffer.set(inserted, offset);
+    this.truncate(length);
+  }
+
+  /** Takes over `contents`, with no room to spare. */
+  replace(contents: Uint8Array): void {
+    this.buffer = contents;
+    this.length = contents.length;
+  }
+
   clone(): RawString {
     return new RawString(this.buffer.slice(0, this.length));
   }
@@ -56,6 +87,27 @@ export type StringValue = Bytes | PlainText | RawString;
 
 export function textOf(value: StringValue): Bytes {
   return typeof value === 'string' ? value : value.text;
+}
+
+export function lengthOf(value: StringValue): number {
+  return value instanceof PlainText ? value.text.length : value.length;
+}
+
+/** Zero beyond the end. */
+export function byteAt(value: StringValue, index: number): number {
+  if (value instanceof RawString) return index < value.length ? value.buffer[index] : 0;
+  const text = textOf(value);
+  return index < text.length ? text.charCodeAt(index) : 0;
+}
+
+/** Costs only as much as the slice is long. */
+export function sliceOf(value: StringValue, start: number, end: number): Bytes {
+  return value instanceof RawString ? bytesFromArray(value.view.subarray(start, end)) : textOf(value).slice(start, end);
+}
+
+/** For reading only: it may be the value's own storage. */
+export function arrayOf(value: StringValue): Uint8Array {
+  return value instanceof RawString ? value.view : bytesToArray(textOf(value));
 }
 
 export function stringEncoding(key: Bytes, value: StringValue): 'int' | 'embstr' | 'raw' {
