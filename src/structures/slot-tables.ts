@@ -30,8 +30,12 @@ export class SlotTables<V> implements TableTotals {
   }
 
   tableFor(key: Bytes): Dict<V> {
-    const slot = this.slotCount === 1 ? 0 : slotOf(key);
+    const slot = this.slotFor(key);
     return this.bySlot[slot] ?? this.adopt(slot, new Dict<V>(this.context));
+  }
+
+  existingTableFor(key: Bytes): Dict<V> | undefined {
+    return this.bySlot[this.slotFor(key)];
   }
 
   tableAt(slot: number): Dict<V> | undefined {
@@ -78,6 +82,10 @@ export class SlotTables<V> implements TableTotals {
     this.bySlot.forEach((table, slot) => void slots.set(table, slot));
     for (const table of this.made) copy.adopt(slots.get(table)!, table.clone(context, cloneValue));
     return copy;
+  }
+
+  private slotFor(key: Bytes): number {
+    return this.slotCount === 1 ? 0 : slotOf(key);
   }
 
   private adopt(slot: number, table: Dict<V>): Dict<V> {

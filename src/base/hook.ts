@@ -1,0 +1,18 @@
+/** A list of listeners. One with none costs its emitter a single length check. */
+export class Hook<Arguments extends unknown[]> {
+  /** Replaced rather than changed, so a listener may leave while it is being called. */
+  listeners: readonly ((...parameters: Arguments) => void)[] = [];
+
+  /** Returns the function that takes the listener off again. */
+  add(listener: (...parameters: Arguments) => void): () => void {
+    this.listeners = [...this.listeners, listener];
+    return () => {
+      this.listeners = this.listeners.filter((other) => other !== listener);
+    };
+  }
+
+  emit(...parameters: Arguments): void {
+    const listeners = this.listeners;
+    for (let i = 0; i < listeners.length; i++) listeners[i](...parameters);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Bytes } from '../base/bytes.js';
+import { Hook } from '../base/hook.js';
+import { DictContext } from '../structures/dict-context.js';
+import type { EncodingSettings, ValueContext } from '../values/context.js';
+import type { ValueType } from '../values/value.js';
+import type { AccessSettings } from './access.js';
+import { Contents } from './contents.js';
+import { Database } from './database.js';
+import { LazyFreeQueue } from './lazy-free.js';
+
+export interface KeyspaceSettings extends EncodingSettings, AccessSettings {
+  databases: number;
+  'cluster-enabled': boolean;
+  hz: number;
+  'active-expire-effort': number;
+  'lazyfree-lazy-user-del': boolean;
+  'lazyfree-lazy-server-del': boolean;
+  'lazyfree-lazy-expire': boolean;
+  'lazyfree-lazy-eviction': boolean;
+  'lazyfree-lazy-user-flush': boolean;
+}
+
+/** The classes of keyspace notification. */
+export type EventClass =
+  ValueType | 'generic' | 'expired' | 'evicted' | 'key-miss' | 'new' | 'overwritten' | 'type-changed';
+
+export class KeyspaceStats {
+  hits = 0;
+  misses = 0;
+  expiredKeys = 0;
+  expiredKeysActive = 0;
+  expiredFields = 0;
+  expiredFieldsActive = 0;
+  /** A running estimate, from 0 to 1, of how many keys with a deadline are dead but not yet removed. */
+  staleShare = 0;
+  expiryCyclesCutShort = 0;
+  evictedKeys = 0;
+  lazyFreedObjects = 0;
+}
+
+/** All the databases, and what they share. It knows nothing of clients or commands. */
+export class Keyspace implements ValueContext {
+  readonly settings: KeyspaceSettings;
+  readonly dicts: DictContext;
+  readonly databases: readonly Database[];
+  readonly lazyFree = new LazyFreeQueue(this);
+  stats = new KeyspaceStats();
+  /** The current instant in ms. It is set before a command and stands still through it, or through a whole EXEC. */
+  now = 0;
+  /** False while a CLIENT NO-TOUCH client's command runs. */
+  recordsAccess = true;
+  /** False while writes are paused: a dead key then reads as missing but stays where it is. */
+  removesDeadKeys = true;
+  plainNodeThreshold = 0;
+  /** Counts every change to a key. */
+  changes = 0;
+
+  /** A key was written, removed or given another deadline. WATCH, blocked clients and tracking listen here. */
+  readonly keyChanged = new Hook<[db: Database, key: Bytes, cause: 'command' | 'expiry-or-eviction']>();
+  /** A keyspace notification, in Redis's order. */
+  readonly keyEvent = new Hook<[db: Database, key: Bytes, kind: EventClass, event: string, fields?: Bytes[]]>();
+  /** A flush or SWAPDB gave `db` other contents. */
+  readonly contentsReplaced = new Hook<[db: Database, previous: Contents]>();
+  /** FLUSHDB emptied `db`, or FLUSHALL all of them. */
+  readonly flushed = new Hook<[db: Database | undefined]>();
+
+  constructor(settings: KeyspaceSettings, seed: number) {
+    this.settings = settings;
+    this.dicts = new DictContext(seed);
+    const databases: Database[] = [];
+    for (let index = 0; index < settings.databases; index++) databases.push(new Database(this, index));
+    this.databases = databases;
+  }
+
+  /** The modelled bytes of every key, value and table, including those that wait to be freed. */
+  get usedBytes(): number {
+    let total = this.lazyFree.pendingBytes;
+    for (const db of this.databases) total += db.contents.bytes;
+    return total;
+  }
+
+  /** No key or field dies before this time. */
+  get earliestDeadline(): number {
+    let earliest = Number.POSITIVE_INFINITY;
+    for (const db of this.databases) earliest = Math.min(earliest, db.contents.earliestDeadline);
+    return earliest;
+  }
+
+  emptyContents(): Contents {
+    return new Contents(this.dicts, this.settings['cluster-enabled']);
+  }
+
+  /** Empties one database, or all. `background` frees the old contents later; `wait` counts them as Redis does. */
+  flush(only: Database | undefined, freeing: 'background' | 'wait' | 'inline'): void {
+    for (const db of only ? [only] : this.databases) {
+      const previous = db.contents;
+      if (previous.keys.bucketCount === 0) continue;
+      const keyCount = previous.keys.size;
+      db.contents = this.emptyContents();
+      this.changes += keyCount;
+      this.contentsReplaced.emit(db, previous);
+      this.lazyFree.freeContents(previous, freeing === 'background');
+      // Redis hands even a plain flush to its background thread, and only makes the caller wait.
+      if (freeing === 'wait') this.stats.lazyFreedObjects += keyCount;
+    }
+    this.flushed.emit(only);
+  }
+
+  /** Clients stay with their database number, so they see the other one's keys at once. */
+  swap(a: Database, b: Database): void {
+    if (a === b) return;
+    [a.contents, b.contents] = [b.contents, a.contents];
+    this.changes++;
+    this.contentsReplaced.emit(a, b.contents);
+    this.contentsReplaced.emit(b, a.contents);
+  }
+}

@@ -1,0 +1,114 @@
+import { ActiveExpiry } from '../keyspace/active-expiry.js';
+import { tendTables } from '../keyspace/table-upkeep.js';
+import type { Timer } from './clock.js';
+import type { Server } from './server.js';
+
+/** One slice of lazy freeing runs each ms. This many elements keep it to a fraction of that. */
+export const LAZY_FREE_SLICE = 4096;
+
+/**
+ * The work that Redis does between commands: `hz` ticks a second of active expiry and rehashing, and lazy freeing.
+ *
+ * Nothing needs to run on time unless somebody can see it happen. So ticks that fell due are made up before the
+ * next command, and a span in which nothing can die or move is skipped, however long it is.
+ */
+export class Background {
+  readonly activeExpiry: ActiveExpiry;
+  /** DEBUG PAUSE-CRON stops the ticks. */
+  ticksPaused = false;
+  /** While true nothing runs by itself; `tick` and `freeSlice` take single steps. */
+  isHeld = false;
+  private readonly server: Server;
+  private tickTimer: Timer | undefined;
+  private sliceTimer: Timer | undefined;
+  /** True when no tick is planned for the coming period. */
+  private isAsleep = true;
+  private onlookers = 0;
+
+  constructor(server: Server) {
+    this.server = server;
+    this.activeExpiry = new ActiveExpiry(server.keyspace);
+  }
+
+  private get period(): number {
+    return Math.round(1000 / this.server.settings.hz);
+  }
+
+  /** Makes ticks run on time, for a listening socket or a subscriber, until the returned function is called. */
+  keepPunctual(): () => void {
+    let isReleased = false;
+    if (this.onlookers++ === 0) this.replan();
+    return () => {
+      if (!isReleased && --this.onlookers === 0) this.replan();
+      isReleased = true;
+    };
+  }
+
+  /** Called after each command, which may have left something to do. */
+  wake(): void {
+    if (this.isAsleep) {
+      this.isAsleep = false;
+      this.planTick(this.server.keyspace.now + this.period);
+    }
+    if (this.sliceTimer === undefined && !this.server.keyspace.lazyFree.isEmpty) this.planSlice();
+  }
+
+  /** Returns true if the next tick would have work even if no more time passed. */
+  tick(): boolean {
+    const { keyspace, settings } = this.server;
+    this.activeExpiry.runCycle();
+    const isRehashing = tendTables(keyspace, settings.activerehashing);
+    return isRehashing || (this.activeExpiry.isRunning && keyspace.now > keyspace.earliestDeadline);
+  }
+
+  freeSlice(): void {
+    this.server.keyspace.lazyFree.drain(LAZY_FREE_SLICE);
+  }
+
+  private replan(): void {
+    if (this.tickTimer) this.planTick(this.tickTimer.at);
+  }
+
+  private planTick(at: number): void {
+    const timers = this.server.timers;
+    timers.cancel(this.tickTimer);
+    const timer = timers.set(at, this.onlookers > 0 ? 'quietly' : 'never', (skipped) => {
+      this.tickTimer = undefined;
+      this.runDueTicks(timer.at, skipped);
+    });
+    this.tickTimer = timer;
+  }
+
+  private runDueTicks(firstDue: number, skipped: number): void {
+    const keyspace = this.server.keyspace;
+    const period = this.period;
+    const dueTicks = 1 + Math.floor((keyspace.now - firstDue) / period);
+    const isStopped = this.ticksPaused || this.isHeld;
+    let isBusy = !isStopped;
+    for (let done = 0; done < dueTicks && isBusy; done++) isBusy = this.tick();
+
+    this.isAsleep = !isBusy;
+    const nextTick = firstDue + dueTicks * period;
+    const firstDeath = keyspace.earliestDeadline + 1;
+    if (isBusy) this.planTick(nextTick);
+    else if (!isStopped && this.activeExpiry.isRunning && firstDeath < Number.MAX_SAFE_INTEGER) {
+      this.planTick(nextTick + Math.max(0, Math.ceil((firstDeath - nextTick) / period)) * period);
+    }
+    if (this.sliceTimer === undefined) this.runSlices(skipped);
+  }
+
+  private planSlice(): void {
+    if (this.isHeld) return;
+    this.sliceTimer = this.server.timers.set(this.server.keyspace.now + 1, 'quietly', (skipped) => {
+      this.sliceTimer = undefined;
+      this.runSlices(1 + skipped);
+    });
+  }
+
+  /** Slices that were merely late are not made up: doing them all at once is the stall they exist to avoid. */
+  private runSlices(count: number): void {
+    const lazyFree = this.server.keyspace.lazyFree;
+    for (let done = 0; done < count && !this.isHeld && !lazyFree.isEmpty; done++) this.freeSlice();
+    if (!lazyFree.isEmpty) this.planSlice();
+  }
+}

@@ -1,0 +1,104 @@
+import Denque from 'denque';
+import type { Bytes } from '../base/bytes.js';
+import { ReplyError } from '../base/errors.js';
+import type { Database } from '../keyspace/database.js';
+import type { Reply } from '../protocol/reply.js';
+import { typeOf } from '../values/value.js';
+import type { Client } from './client.js';
+import type { Timer } from './clock.js';
+import type { Command } from './command-table.js';
+import { runHandler } from './execute.js';
+import { KeyRegistry } from './key-registry.js';
+import type { Server } from './server.js';
+import { Wait } from './wait.js';
+
+/** A command that is waiting. */
+export interface Blocked {
+  readonly command: Command;
+  readonly argv: Bytes[];
+  readonly wait: Wait;
+  readonly timer: Timer;
+}
+
+/**
+ * Clients that wait for keys. A write only notes that its key may be ready. The waiting commands run again after
+ * the whole command, EXEC or script, first come first served, so none of them sees a transaction half done.
+ */
+export class Blocking {
+  readonly waiters = new KeyRegistry<Client>();
+  private readonly server: Server;
+  private readonly ready = new Denque<{ db: Database; key: Bytes; clients: ReadonlySet<Client> }>();
+  /** Keeps a key from being queued twice; its set of waiters stands for it. */
+  private readonly queued = new Set<ReadonlySet<Client>>();
+
+  constructor(server: Server) {
+    this.server = server;
+    server.keyspace.keyChanged.add((db, key) => this.signal(db, key));
+    server.keyspace.contentsReplaced.add((db) => {
+      for (const [key] of this.waiters.entriesOf(db)) this.signal(db, key);
+    });
+    server.settling.add(() => this.serveReadyKeys());
+    server.clientReset.add((client) => this.forget(client));
+  }
+
+  block(client: Client, command: Command, argv: Bytes[], wait: Wait): void {
+    const { keys, until, retryWith } = wait.options;
+    // A wait with no limit gets a timer too, since that is what keeps the process alive for it.
+    const timer = this.server.timers.set(until, 'keep-alive', () => this.unblock(client, wait.timedOut));
+    client.blocked = { command, argv: retryWith ?? argv, wait, timer };
+    for (const key of keys) this.waiters.add(client.db, key, client);
+  }
+
+  /** Ends a client's wait with `reply`. */
+  unblock(client: Client, reply: Reply): void {
+    this.forget(client);
+    client.lastActiveAt = this.server.keyspace.now;
+    client.send(reply);
+    this.server.defer(() => client.output.resume());
+  }
+
+  /** Ends a client's wait as CLIENT UNBLOCK does: with `error`, or as if its time were up. */
+  interrupt(client: Client, error?: ReplyError): void {
+    if (!client.blocked) return;
+    if (error instanceof ReplyError) {
+      this.server.stats.of(client.blocked.command).failed++;
+      this.server.stats.countError(error);
+    }
+    this.unblock(client, error ?? client.blocked.wait.timedOut);
+  }
+
+  /** Notes that `key` may be ready. Every change to a key does this by itself. */
+  signal(db: Database, key: Bytes): void {
+    const clients = this.waiters.get(db, key);
+    if (!clients || this.queued.has(clients)) return;
+    this.queued.add(clients);
+    this.ready.push({ db, key, clients });
+  }
+
+  private forget(client: Client): void {
+    const blocked = client.blocked;
+    if (!blocked) return;
+    client.blocked = undefined;
+    this.server.timers.cancel(blocked.timer);
+    for (const key of blocked.wait.options.keys) this.waiters.delete(client.db, key, client);
+  }
+
+  private serveReadyKeys(): void {
+    // Serving a BLMOVE writes another key, which then joins this queue.
+    for (let next = this.ready.shift(); next; next = this.ready.shift()) {
+      this.queued.delete(next.clients);
+      for (const client of next.clients) {
+        const value = next.db.contents.peek(next.key);
+        const { type, wakesOnLoss } = client.blocked!.wait.options;
+        if (wakesOnLoss || (value !== undefined && typeOf(value) === type)) this.retry(client, client.blocked!);
+      }
+    }
+  }
+
+  private retry(client: Client, { command, argv }: Blocked): void {
+    this.server.currentClient = client;
+    const outcome = runHandler(client, command, argv);
+    this.server.currentClient = undefined;
+    if (!(outcome instanceof Wait)) this.unblock(client, outcome);
+  }
+}

@@ -1,0 +1,70 @@
+import { type Bytes, beforeNul } from '../base/bytes.js';
+import { arityError, ReplyError } from '../base/errors.js';
+import type { Client } from './client.js';
+import type { Command, CommandTable } from './command-table.js';
+
+/** Redis quotes only this many bytes of a request in an error. */
+const MOST_QUOTED_BYTES = 128;
+
+const ALLOWED_WHEN_SUBSCRIBED = new Set([
+  'subscribe',
+  'psubscribe',
+  'ssubscribe',
+  'unsubscribe',
+  'punsubscribe',
+  'sunsubscribe',
+  'ping',
+  'quit',
+  'reset',
+]);
+
+/** An argument as Redis repeats it in an error. */
+export function excerpt(argument: Bytes, length = MOST_QUOTED_BYTES): Bytes {
+  return beforeNul(argument.slice(0, length));
+}
+
+export function unknownCommandError(commands: CommandTable, argv: readonly Bytes[]): ReplyError {
+  const container = commands.get(argv[0]);
+  if (container) {
+    return new ReplyError(`ERR unknown subcommand '${excerpt(argv[1])}'. Try ${container.name.toUpperCase()} HELP.`);
+  }
+  let quoted = '';
+  for (let i = 1; i < argv.length && quoted.length < MOST_QUOTED_BYTES; i++) {
+    quoted += `'${excerpt(argv[i], MOST_QUOTED_BYTES - quoted.length)}' `;
+  }
+  const details = argv.length > 1 ? `, with args beginning with: ${quoted}` : '';
+  return new ReplyError(`ERR unknown command '${excerpt(argv[0])}'${details}`);
+}
+
+function checkArity(command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  return command.accepts(argv.length) ? undefined : arityError(command.name);
+}
+
+function checkAllowedInTransaction(client: Client, command: Command): ReplyError | undefined {
+  if (client.transaction === undefined || !command.flags.has('no_multi')) return undefined;
+  return new ReplyError('ERR Command not allowed inside a transaction');
+}
+
+function checkSubscriberMode(client: Client, command: Command): ReplyError | undefined {
+  if (client.subscriptionCount === 0 || client.protocol === 3 || ALLOWED_WHEN_SUBSCRIBED.has(command.name)) {
+    return undefined;
+  }
+  return new ReplyError(
+    `ERR Can't execute '${command.name}': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context`,
+  );
+}
+
+function checkMonitorMode(client: Client, { flags }: Command): ReplyError | undefined {
+  if (!client.isMonitor || !(flags.has('write') || flags.has('readonly'))) return undefined;
+  return new ReplyError("ERR Replica can't interact with the keyspace");
+}
+
+/** Why the command may not run or be queued, if there is a reason. The order is Redis's, and clients can see it. */
+export function findRefusal(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  return (
+    checkArity(command, argv) ??
+    checkAllowedInTransaction(client, command) ??
+    checkSubscriberMode(client, command) ??
+    checkMonitorMode(client, command)
+  );
+}

@@ -1,0 +1,179 @@
+import Denque from 'denque';
+import type { Bytes } from '../base/bytes.js';
+import { Hook } from '../base/hook.js';
+import { Keyspace } from '../keyspace/keyspace.js';
+import type { Reply } from '../protocol/reply.js';
+import { Background } from './background.js';
+import { Client, type ClientOutput, type Peer } from './client.js';
+import { Timers } from './clock.js';
+import type { Command, CommandTable } from './command-table.js';
+import { Config, type ConfigOptions } from './config/index.js';
+import type { Pause } from './pause.js';
+import type { Settings } from './settings.js';
+import { ServerStats } from './stats.js';
+
+/** The release whose behaviour the engine follows, and which it reports to clients. */
+export const REDIS_VERSION = '8.8.0';
+
+export interface ServerOptions {
+  readonly seed: number;
+  readonly manualClock: boolean;
+  readonly now: number | undefined;
+  readonly config: ConfigOptions;
+}
+
+export type ServiceClass<S> = new (server: Server) => S;
+
+/** One engine's state beyond its keys: its clients, its clock, and the points where features attach. */
+export class Server {
+  readonly commands: CommandTable;
+  readonly options: ServerOptions;
+  readonly config: Config;
+  readonly settings: Settings;
+  readonly keyspace: Keyspace;
+  readonly timers: Timers;
+  readonly background: Background;
+  readonly clients = new Map<number, Client>();
+  readonly startedAt: number;
+  stats = new ServerStats();
+  /** The client whose command is running; inside a script, the one that started it. */
+  currentClient: Client | undefined = undefined;
+  /** Set while CLIENT PAUSE is in force. */
+  pause: Pause | undefined = undefined;
+  isClosed = false;
+
+  /** A command is about to run, inside EXEC and scripts too. */
+  readonly commandStarting = new Hook<[client: Client, command: Command, argv: Bytes[]]>();
+  /** A command has run, inside EXEC and scripts too. The reply is undefined if the command is now waiting. */
+  readonly commandRan = new Hook<
+    [client: Client, command: Command, argv: Bytes[], reply: Reply | undefined, micros: number]
+  >();
+  /** A top-level command has been answered, or timers have run; no client is current. */
+  readonly settling = new Hook<[]>();
+  /** RESET, or a disconnect: drop whatever is held for this client. */
+  readonly clientReset = new Hook<[client: Client]>();
+  readonly closing = new Hook<[]>();
+
+  private nextClientId = 1;
+  private readonly services = new Map<ServiceClass<unknown>, unknown>();
+  private readonly deferred = new Denque<() => void>();
+  private isBusy = false;
+  private isRunningDeferred = false;
+
+  constructor(commands: CommandTable, options: ServerOptions) {
+    this.commands = commands;
+    this.options = options;
+    this.config = new Config(options.config);
+    this.settings = this.config.settings;
+    this.keyspace = new Keyspace(this.settings, options.seed);
+    this.timers = new Timers(options.manualClock, options.now, () => this.catchUp());
+    this.startedAt = this.timers.now();
+    this.keyspace.now = this.startedAt;
+    this.background = new Background(this);
+  }
+
+  /** This engine's instance of a feature, made at first use, so that an engine pays only for what it uses. */
+  use<S>(service: ServiceClass<S>): S {
+    if (!this.services.has(service)) this.services.set(service, new service(this));
+    return this.services.get(service) as S;
+  }
+
+  /** The feature, if anything has used it yet. */
+  used<S>(service: ServiceClass<S>): S | undefined {
+    return this.services.get(service) as S | undefined;
+  }
+
+  connect(output: ClientOutput, peer?: Peer): Client {
+    if (this.isClosed) throw new Error('The engine is closed');
+    if (!this.isBusy) this.keyspace.now = this.timers.now();
+    const id = this.nextClientId++;
+    const client = new Client(this, id, output, peer ?? { address: `in-process:${id}`, localAddress: 'in-process:0' });
+    this.clients.set(id, client);
+    this.stats.connectionsReceived++;
+    return client;
+  }
+
+  /** Drops a client, whichever side ended it. Safe to repeat. */
+  disconnect(client: Client): void {
+    if (client.isClosed) return;
+    client.isClosed = true;
+    this.clients.delete(client.id);
+    this.clientReset.emit(client);
+    client.output.close();
+  }
+
+  close(): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    for (const client of this.clients.values()) this.disconnect(client);
+    this.closing.emit();
+    this.timers.cancelAll();
+  }
+
+  /** Runs `task` once no command is running, so that it may send commands of its own. */
+  defer(task: () => void): void {
+    this.deferred.push(task);
+    if (!this.isBusy) this.runDeferred();
+  }
+
+  /** Fixes the instant that the coming work will see, and first runs whatever fell due before it. */
+  enter(wasAdvanced = false): void {
+    if (this.isBusy) throw new Error('The engine was called from inside one of its own commands');
+    const now = this.timers.now();
+    this.keyspace.now = now;
+    this.isBusy = true;
+    if (now < this.timers.nextDue) return;
+    try {
+      this.timers.runDue(now, wasAdvanced);
+      this.settling.emit();
+    } catch (error) {
+      this.isBusy = false;
+      throw error;
+    }
+  }
+
+  /** Ends what `enter` began: serves blocked clients, then lets waiting callers go on. */
+  leave(): void {
+    this.currentClient = undefined;
+    this.keyspace.recordsAccess = true;
+    try {
+      this.settling.emit();
+    } finally {
+      this.isBusy = false;
+    }
+    if (!this.deferred.isEmpty()) this.runDeferred();
+  }
+
+  /** Runs `work` on the keyspace as one atomic step, like a command that no client sent. */
+  atomically<R>(work: () => R): R {
+    this.enter();
+    try {
+      return work();
+    } finally {
+      this.background.wake();
+      this.leave();
+    }
+  }
+
+  advanceClock(ms: number): void {
+    this.timers.move(ms);
+    this.catchUp(true);
+  }
+
+  private catchUp(wasAdvanced = false): void {
+    this.enter(wasAdvanced);
+    // A host timeout can fire a little early; this arms it again.
+    this.timers.runDue(this.keyspace.now, wasAdvanced);
+    this.leave();
+  }
+
+  private runDeferred(): void {
+    if (this.isRunningDeferred) return;
+    this.isRunningDeferred = true;
+    try {
+      for (let task = this.deferred.shift(); task; task = this.deferred.shift()) task();
+    } finally {
+      this.isRunningDeferred = false;
+    }
+  }
+}
