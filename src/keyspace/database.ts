@@ -44,13 +44,13 @@ export class Database {
   }
 
   /** Finds a key in order to read it: counts a hit or a miss, and an access. */
-  read(key: Bytes): Value | undefined {
-    return this.counted(key, this.lookup(key));
+  read(key: Bytes, isAccess = this.keyspace.recordsAccess): Value | undefined {
+    return this.counted(key, this.lookup(key, isAccess));
   }
 
   /** Like `read`, but not an access: for EXISTS, TYPE, TTL and OBJECT. */
   inspect(key: Bytes): Value | undefined {
-    return this.counted(key, this.lookup(key, false));
+    return this.read(key, false);
   }
 
   /** Finds a key in order to write it, which is neither a hit nor a miss. */
@@ -93,7 +93,6 @@ export class Database {
     const hash = table.hash(key);
     const entry = this.findLiving(table, key, hash);
     if (entry === NO_ENTRY) {
-      if (!this.keyspace.removesDeadKeys) this.remove(key, 'expire');
       this.insert(table, key, value, hash);
     } else {
       if (this.keyspace.recordsAccess) this.recordAccess(table, entry);
@@ -186,7 +185,7 @@ export class Database {
     this.notify(key, 'expired', 'expired');
   }
 
-  /** Lazy expiry of a key known to be in the table. Returns true if it was dead. */
+  /** Lazy expiry without a lookup. Returns true if the key was dead. */
   expireIfDead(key: Bytes): boolean {
     const isDead = this.contents.isDead(key, this.keyspace.now);
     if (isDead) this.expire(key);
@@ -257,6 +256,8 @@ export class Database {
   }
 
   private insert(table: Dict<Value>, key: Bytes, value: Value, hash: number): void {
+    // While writes are paused, a key that looked missing may be a dead one that was left in place.
+    if (!this.keyspace.removesDeadKeys) this.remove(key, 'expire');
     const entry = table.insert(key, value, hash);
     table.store.setStamp(entry, firstStamp(this.keyspace));
     this.account(key, value);

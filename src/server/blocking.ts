@@ -1,6 +1,6 @@
 import Denque from 'denque';
 import type { Bytes } from '../base/bytes.js';
-import { ReplyError } from '../base/errors.js';
+import type { ReplyError } from '../base/errors.js';
 import type { Database } from '../keyspace/database.js';
 import type { Reply } from '../protocol/reply.js';
 import { typeOf } from '../values/value.js';
@@ -18,6 +18,7 @@ export interface Blocked {
   readonly argv: Bytes[];
   readonly wait: Wait;
   readonly timer: Timer;
+  retryTimer?: Timer;
 }
 
 /**
@@ -47,6 +48,7 @@ export class Blocking {
     const timer = this.server.timers.set(until, 'keep-alive', () => this.unblock(client, wait.timedOut));
     client.blocked = { command, argv: retryWith ?? argv, wait, timer };
     for (const key of keys) this.waiters.add(client.db, key, client);
+    this.planRetry(client, client.blocked, wait);
   }
 
   /** Ends a client's wait with `reply`. */
@@ -60,7 +62,7 @@ export class Blocking {
   /** Ends a client's wait as CLIENT UNBLOCK does: with `error`, or as if its time were up. */
   interrupt(client: Client, error?: ReplyError): void {
     if (!client.blocked) return;
-    if (error instanceof ReplyError) {
+    if (error) {
       this.server.stats.of(client.blocked.command).failed++;
       this.server.stats.countError(error);
     }
@@ -80,6 +82,7 @@ export class Blocking {
     if (!blocked) return;
     client.blocked = undefined;
     this.server.timers.cancel(blocked.timer);
+    this.server.timers.cancel(blocked.retryTimer);
     for (const key of blocked.wait.options.keys) this.waiters.delete(client.db, key, client);
   }
 
@@ -95,10 +98,19 @@ export class Blocking {
     }
   }
 
-  private retry(client: Client, { command, argv }: Blocked): void {
+  private retry(client: Client, blocked: Blocked): void {
     this.server.currentClient = client;
-    const outcome = runHandler(client, command, argv);
+    const outcome = runHandler(client, blocked.command, blocked.argv);
     this.server.currentClient = undefined;
-    if (!(outcome instanceof Wait)) this.unblock(client, outcome);
+    if (outcome instanceof Wait) this.planRetry(client, blocked, outcome);
+    else this.unblock(client, outcome);
+  }
+
+  private planRetry(client: Client, blocked: Blocked, { options }: Wait): void {
+    const { timers, keyspace } = this.server;
+    timers.cancel(blocked.retryTimer);
+    if (options.retryAt === undefined) return;
+    const at = Math.max(options.retryAt, keyspace.now + 1);
+    blocked.retryTimer = timers.set(at, 'quietly', () => this.retry(client, blocked));
   }
 }

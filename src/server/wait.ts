@@ -16,6 +16,8 @@ export interface WaitOptions {
   readonly retryWith?: Bytes[];
   /** Also run again when a key goes or changes type, as XREADGROUP must to report it. */
   readonly wakesOnLoss?: boolean;
+  /** Also run again at this time, as XREADGROUP CLAIM must when a pending entry has been idle long enough. */
+  readonly retryAt?: number;
 }
 
 /** What a blocking handler returns instead of a reply: "run me again when one of these keys is ready". */

@@ -1,0 +1,58 @@
+import { anyReply, inPairs, ok, TEXT_VIEW, text, word } from '../decode.js';
+import { type Input, optionArguments } from '../inputs.js';
+import { CommandSender, type Result } from '../sender.js';
+
+export interface HelloOptions {
+  auth?: [user: string, password: string];
+  setName?: string;
+}
+
+export interface Hello {
+  server: 'redis';
+  version: string;
+  proto: 2 | 3;
+  id: number;
+  mode: 'standalone' | 'cluster';
+  role: 'master';
+  modules: [];
+}
+
+export abstract class ConnectionCommands<T, Q> extends CommandSender<T, Q> {
+  /** Answers `PONG`. */
+  ping(): Result<T, Q, 'PONG'>;
+  /** Answers with the message. */
+  ping(message: Input): Result<T, Q, T>;
+  ping(message?: Input): Result<T, Q, 'PONG'> | Result<T, Q, T> {
+    if (message === undefined) return this.send(['ping'], (): 'PONG' => 'PONG');
+    return this.send(['ping', message], (reply, view) => text(Array.isArray(reply) ? reply[1] : reply, view));
+  }
+
+  /** Answers with the message. */
+  echo(message: Input): Result<T, Q, T> {
+    return this.send(['echo', message], text);
+  }
+
+  /** Switches this client to another database. */
+  select(db: number): Result<T, Q, 'OK'> {
+    return this.send(['select', db], ok);
+  }
+
+  /** Describes the server and sets the protocol, which shapes the replies of `call` but not of typed methods. */
+  hello(protocol?: 2 | 3, options?: HelloOptions): Result<T, Q, Hello> {
+    const version = protocol === undefined ? [] : [protocol];
+    return this.send(
+      ['hello', ...version, ...optionArguments(options, ['auth', 'setName'])],
+      (reply) => Object.fromEntries(inPairs(reply).map(([name, value]) => [name, anyReply(value, TEXT_VIEW)])) as Hello,
+    );
+  }
+
+  /** Makes this client as good as new: database 0, no watches, no subscriptions, the default user. */
+  reset(): Result<T, Q, 'RESET'> {
+    return this.send(['reset'], (reply) => word(reply) as 'RESET');
+  }
+
+  /** Asks the server to close this client. */
+  quit(): Result<T, Q, 'OK'> {
+    return this.send(['quit'], ok);
+  }
+}

@@ -1,0 +1,72 @@
+import { CommandSender, mixIn } from '../sender.js';
+import { AclCommands } from './acl.js';
+import { AdminCommands } from './admin.js';
+import { BitmapCommands } from './bitmaps.js';
+import { ClientCommands } from './clients.js';
+import { ClusterCommands } from './cluster.js';
+import { ConnectionCommands } from './connection.js';
+import { DatabaseCommands } from './databases.js';
+import { DumpCommands } from './dumps.js';
+import { GeoCommands } from './geo.js';
+import { HashCommands } from './hashes.js';
+import { HyperLogLogCommands } from './hyperloglog.js';
+import { KeyCommands } from './keys.js';
+import { ListCommands } from './lists.js';
+import { PubSubCommands } from './pubsub.js';
+import { ScriptingCommands } from './scripting.js';
+import { SetCommands } from './sets.js';
+import { SortCommands } from './sort.js';
+import { SortedSetCommands } from './sorted-sets.js';
+import { StreamCommands } from './streams.js';
+import { StringCommands } from './strings.js';
+import { TrackingCommands } from './tracking.js';
+
+/** A typed method for every command, shared by clients and transactions. */
+export interface Commands<T, Q>
+  extends KeyCommands<T, Q>,
+    DatabaseCommands<T, Q>,
+    ConnectionCommands<T, Q>,
+    StringCommands<T, Q>,
+    BitmapCommands<T, Q>,
+    HyperLogLogCommands<T, Q>,
+    HashCommands<T, Q>,
+    ListCommands<T, Q>,
+    SetCommands<T, Q>,
+    SortCommands<T, Q>,
+    SortedSetCommands<T, Q>,
+    GeoCommands<T, Q>,
+    StreamCommands<T, Q>,
+    PubSubCommands<T, Q>,
+    TrackingCommands<T, Q>,
+    ClientCommands<T, Q>,
+    AdminCommands<T, Q>,
+    ScriptingCommands<T, Q>,
+    AclCommands<T, Q>,
+    ClusterCommands<T, Q>,
+    DumpCommands<T, Q> {}
+
+export abstract class Commands<T, Q> extends CommandSender<T, Q> {}
+
+mixIn(Commands, [
+  KeyCommands,
+  DatabaseCommands,
+  ConnectionCommands,
+  StringCommands,
+  BitmapCommands,
+  HyperLogLogCommands,
+  HashCommands,
+  ListCommands,
+  SetCommands,
+  SortCommands,
+  SortedSetCommands,
+  GeoCommands,
+  StreamCommands,
+  PubSubCommands,
+  TrackingCommands,
+  ClientCommands,
+  AdminCommands,
+  ScriptingCommands,
+  AclCommands,
+  ClusterCommands,
+  DumpCommands,
+]);

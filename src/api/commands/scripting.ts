@@ -1,0 +1,3 @@
+import { CommandSender } from '../sender.js';
+
+export abstract class ScriptingCommands<T, Q> extends CommandSender<T, Q> {}

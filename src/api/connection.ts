@@ -1,0 +1,99 @@
+import type { Bytes } from '../base/bytes.js';
+import { Hook } from '../base/hook.js';
+import type { Reply } from '../protocol/reply.js';
+import type { Client, ClientOutput } from '../server/client.js';
+import { dispatch } from '../server/dispatch.js';
+import type { Server } from '../server/server.js';
+import { toBytes } from './inputs.js';
+import type { Request } from './sender.js';
+
+interface Awaited {
+  resolve(reply: Reply): void;
+  reject(error: Error): void;
+}
+
+export function toArgv(request: Request): Bytes[] {
+  // The name is ours, and ASCII.
+  for (let i = 1; i < request.length; i++) request[i] = toBytes(request[i]);
+  return request as Bytes[];
+}
+
+/** A typed client's link to the server. A client's text and binary views share one. */
+export class Connection implements ClientOutput {
+  readonly client: Client;
+  /** A message that answers no command. Listeners run once the server is between commands. */
+  readonly pushed = new Hook<[message: Reply]>();
+  readonly closed = new Hook<[]>();
+  private awaited: Awaited | undefined = undefined;
+
+  constructor(server: Server) {
+    this.client = server.connect(this);
+  }
+
+  /** Runs a command that must be answered at once. */
+  run(argv: Bytes[]): Reply {
+    const reply = this.start(argv);
+    if (reply !== undefined) return reply;
+    this.client.postponed = undefined;
+    throw new Error(
+      `${argv[0].toUpperCase()} was not run: CLIENT PAUSE is in force, and a synchronous call cannot wait`,
+    );
+  }
+
+  /** Runs a command, and gives a promise if it has to wait. */
+  runOrWait(argv: Bytes[]): Reply | Promise<Reply> {
+    // Listeners that run before `start` returns can already end the wait.
+    let early: { reply: Reply } | { error: Error } | undefined;
+    this.checkReady();
+    const noting: Awaited = {
+      resolve: (reply) => {
+        early = { reply };
+      },
+      reject: (error) => {
+        early = { error };
+      },
+    };
+    this.awaited = noting;
+    const reply = dispatch(this.client, argv);
+    if (reply !== undefined) {
+      if (this.awaited === noting) this.awaited = undefined;
+      return reply;
+    }
+    return new Promise((resolve, reject) => {
+      if (early === undefined) this.awaited = { resolve, reject };
+      else if ('reply' in early) resolve(early.reply);
+      else reject(early.error);
+    });
+  }
+
+  reply(reply: Reply): void {
+    const awaited = this.awaited;
+    if (awaited === undefined) return;
+    this.awaited = undefined;
+    awaited.resolve(reply);
+  }
+
+  push(message: Reply): void {
+    this.client.server.defer(() => this.pushed.emit(message));
+  }
+
+  resume(): void {}
+
+  close(): void {
+    this.awaited?.reject(new Error('The client was closed while it waited'));
+    this.awaited = undefined;
+    this.client.server.defer(() => this.closed.emit());
+  }
+
+  private start(argv: Bytes[]): Reply | undefined {
+    this.checkReady();
+    return dispatch(this.client, argv);
+  }
+
+  private checkReady(): void {
+    if (this.client.isClosed) throw new Error('The client is closed');
+    if (this.client.isWaiting) {
+      throw new Error('The client is waiting in a blocking command. Await it, or use another engine.connect()');
+    }
+  }
+}

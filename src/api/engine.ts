@@ -1,0 +1,86 @@
+import { chooseSeed } from '../base/random.js';
+import { commandTable } from '../commands/index.js';
+import type { ConfigOptions } from '../server/config/index.js';
+import { Server } from '../server/server.js';
+import { Client } from './client.js';
+import { Connection } from './connection.js';
+import { TEXT_VIEW } from './decode.js';
+import { checkOptions } from './inputs.js';
+
+export interface EngineOptions {
+  /** Decides hashing and every random pick: a whole number below 2^32. Random by default; see `engine.seed`. */
+  seed?: number;
+  /** `system`, the default, follows `Date.now()` and so fake timers too. `manual` moves only by `clock.advance`. */
+  clock?: 'system' | 'manual';
+  /** The time at which the clock starts, in Unix ms. The present by default. */
+  now?: number;
+  /** Redis parameters, such as `{ databases: 4, 'lazyfree-lazy-user-del': true }`. */
+  config?: ConfigOptions;
+}
+
+/** The one clock behind an engine's deadlines, timeouts and background work. */
+export interface Clock {
+  /** Unix time in ms. */
+  now(): number;
+  /** Moves time on by a whole number of ms, and does what fell due meanwhile. A negative number sets it back. */
+  advance(ms: number): void;
+}
+
+/** The latest time that a `Date` can hold. */
+const LATEST_TIME = 8.64e15;
+
+function checkTime(time: number, what: string): void {
+  if (Number.isInteger(time) && time >= 0 && time <= LATEST_TIME) return;
+  throw new RangeError(`${what} must be a whole number of ms that leaves the clock between 1970 and the year 275760`);
+}
+
+/** A Redis server in this process. */
+export class Engine {
+  /** Give this to `createEngine` to repeat a run. */
+  readonly seed: number;
+  readonly clock: Clock;
+  /** @internal */
+  readonly server: Server;
+
+  /** @internal */
+  constructor(options: EngineOptions) {
+    checkOptions(options, ['seed', 'clock', 'now', 'config']);
+    const { clock = 'system', now, config = {} } = options;
+    if (clock !== 'system' && clock !== 'manual') throw new TypeError("clock must be 'system' or 'manual'");
+    if (now !== undefined) checkTime(now, 'now');
+    this.seed = chooseSeed(options.seed);
+    const server = new Server(commandTable(), { seed: this.seed, manualClock: clock === 'manual', now, config });
+    this.server = server;
+    this.clock = {
+      now: () => server.timers.now(),
+      advance(ms) {
+        checkTime(Number.isInteger(ms) ? server.timers.now() + ms : Number.NaN, "advance's argument");
+        server.advanceClock(ms);
+      },
+    };
+  }
+
+  /** A new client, on database 0. */
+  connect(): Client {
+    return new Client(new Connection(this.server), TEXT_VIEW);
+  }
+
+  /** Disconnects every client and stops all background work. An idle engine needs no closing. */
+  close(): void {
+    this.server.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+}
+
+export function createEngine(options: EngineOptions = {}): Engine {
+  return new Engine(options);
+}
+
+/** @internal The way in for the package's other entry points. */
+export function serverOf(engine: Engine): Server {
+  if (engine?.server === undefined) throw new TypeError('Expected an engine made by createEngine()');
+  return engine.server;
+}

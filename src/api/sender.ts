@@ -1,0 +1,31 @@
+import type { Decoder } from './decode.js';
+import type { Input } from './inputs.js';
+import type { Transaction } from './transaction.js';
+
+// Every command class has two type parameters. `T` is how stored bytes come back: `string` or `Uint8Array`.
+// `Q` is `undefined` on a client, and in a transaction the tuple of the results queued so far.
+
+/** On a client, the command's result `R`; in a transaction, the transaction with `R` added to its results. */
+export type Result<T, Q, R> = Q extends unknown[] ? Transaction<T, [...Q, R]> : R;
+
+/** Like `Result`, but a promise on a client. Inside a transaction nothing blocks. */
+export type BlockingResult<T, Q, R> = Q extends unknown[] ? Transaction<T, [...Q, R]> : Promise<R>;
+
+/** A command's name, then its arguments. The sender keeps the array. */
+export type Request = [name: string, ...inputs: Input[]];
+
+/** What a family's typed methods need from the client or transaction that they are mixed into. */
+export abstract class CommandSender<T, Q> {
+  protected abstract send<R>(request: Request, decode: Decoder<T, R>): Result<T, Q, R>;
+
+  /** For a command that may wait. */
+  protected abstract sendBlocking<R>(request: Request, decode: Decoder<T, R>): BlockingResult<T, Q, R>;
+}
+
+/** Gives `target` the methods of each of `sources`, so that a large family of commands can span several classes. */
+export function mixIn(target: { prototype: object }, sources: readonly { prototype: object }[]): void {
+  for (const { prototype } of sources) {
+    const { constructor: _, ...methods } = Object.getOwnPropertyDescriptors(prototype);
+    Object.defineProperties(target.prototype, methods as PropertyDescriptorMap);
+  }
+}

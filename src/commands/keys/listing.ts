@@ -1,0 +1,90 @@
+import type { Bytes } from '../../base/bytes.js';
+import { passesMatch } from '../../base/glob.js';
+import { slotOfPattern } from '../../base/slots.js';
+import type { Database } from '../../keyspace/database.js';
+import type { Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { typeOf, type Value } from '../../values/value.js';
+import { readCursor, readScanOptions, scanPage } from '../scanning.js';
+
+/** While dead keys cannot be removed, RANDOMKEY might draw them for ever; after this many it returns one. */
+const MOST_DEAD_DRAWS = 100;
+
+/** In cluster mode a pattern with a hash tag needs only that slot's table. */
+function onlySlotFor(db: Database, pattern: Bytes): number | undefined {
+  return db.contents.keys.slotCount === 1 ? undefined : slotOfPattern(pattern);
+}
+
+/** Dead keys are left out, but not removed. */
+function keys({ db }: Client, [, pattern]: Bytes[]): Reply {
+  const { contents, keyspace } = db;
+  const slot = onlySlotFor(db, pattern);
+  const someMayBeDead = keyspace.now > contents.earliestDeadline;
+  const found: Bytes[] = [];
+  (slot === undefined ? contents.keys : contents.keys.tableAt(slot))?.forEach((_, key) => {
+    if (passesMatch(pattern, key) && !(someMayBeDead && contents.isDead(key, keyspace.now))) found.push(key);
+  });
+  return found;
+}
+
+function scan({ db }: Client, argv: Bytes[]): Reply {
+  const start = readCursor(argv[1]);
+  const options = readScanOptions(argv, 2, 'keys');
+  const slot = onlySlotFor(db, options.pattern);
+  const tables = db.contents.keys;
+  const matched: Bytes[] = [];
+  const values: Value[] = [];
+  const cursor = scanPage<Value>(
+    (position, visit) => tables.scan(position, visit, slot),
+    start,
+    options,
+    (key, value) => {
+      matched.push(key);
+      values.push(value);
+    },
+  );
+  // Dead keys are removed only now, so that the table holds still under the cursor.
+  const page = matched.filter(
+    (key, i) => !db.expireIfDead(key) && (options.type === undefined || typeOf(values[i]) === options.type),
+  );
+  return [String(cursor), page];
+}
+
+function randomKey({ db }: Client): Reply {
+  for (let draws = 1; ; draws++) {
+    const key = db.contents.keys.randomTable()?.randomKey();
+    if (key === undefined) return null;
+    if (!db.expireIfDead(key) || (!db.keyspace.removesDeadKeys && draws === MOST_DEAD_DRAWS)) return key;
+  }
+}
+
+export const listingCommands: CommandSpec[] = [
+  {
+    name: 'keys',
+    usage: 'pattern',
+    summary: 'Lists every key that matches a glob, in one go.',
+    arity: 2,
+    flags: 'readonly',
+    categories: 'keyspace dangerous',
+    run: keys,
+  },
+  {
+    name: 'scan',
+    usage: 'cursor [MATCH pattern] [COUNT count] [TYPE type]',
+    summary: 'Gives one page of keys and the cursor for the next.',
+    arity: -2,
+    flags: 'readonly',
+    categories: 'keyspace',
+    run: scan,
+  },
+  {
+    name: 'randomkey',
+    usage: '',
+    summary: 'Picks a key at random.',
+    arity: 1,
+    flags: 'readonly',
+    categories: 'keyspace',
+    run: randomKey,
+  },
+];

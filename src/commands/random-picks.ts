@@ -1,0 +1,44 @@
+import type { Bytes } from '../base/bytes.js';
+import { ReplyError } from '../base/errors.js';
+import { INT64_MAX } from '../base/integers.js';
+import type { Random } from '../base/random.js';
+import { Dict } from '../structures/dict.js';
+import { readIntegerBetween } from './arguments.js';
+
+/** A negative count asks for a reply that may be far larger than the data. Redis would try, and run out of memory. */
+const MOST_REPEATED_PICKS = 10_000_000;
+
+export const REPEATED_PICKS_LIMIT = 'A count below -10,000,000 is refused.';
+
+/** The count of SRANDMEMBER, HRANDFIELD and ZRANDMEMBER. */
+export function readPickCount(argument: Bytes): number {
+  return readIntegerBetween(argument, -INT64_MAX, INT64_MAX);
+}
+
+/** `count` of `items`, in their own order, each as likely as any other. */
+function subset<T>(items: T[], count: number, random: Random): T[] {
+  let needed = count;
+  return items.filter((_, index) => {
+    const isTaken = random.below(items.length - index) < needed;
+    if (isTaken) needed--;
+    return isTaken;
+  });
+}
+
+/**
+ * Random members of a collection that is not empty: distinct ones for a positive count, with repeats for a negative.
+ * The source is the collection's table or, for a compact encoding, its members.
+ */
+export function pickMembers(source: Dict<unknown> | Bytes[], count: number, random: Random): Bytes[] {
+  const isTable = source instanceof Dict;
+  if (count < 0) {
+    if (-count > MOST_REPEATED_PICKS) throw new ReplyError('ERR value is out of range');
+    return Array.from({ length: -count }, () => (isTable ? source.randomKey()! : source[random.below(source.length)]));
+  }
+  if (!isTable) return subset(source, count, random);
+  // Drawing until enough are distinct is quick only while most draws are new.
+  if (count * 3 > source.size) return subset(source.keys(), count, random);
+  const picked = new Dict<true>(source.context);
+  while (picked.size < count) picked.set(source.randomKey()!, true);
+  return picked.keys();
+}

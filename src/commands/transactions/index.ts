@@ -1,0 +1,95 @@
+import { ReplyError } from '../../base/errors.js';
+import { NULL_ARRAY, OK, type Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandFamily } from '../../server/command-table.js';
+import { executeNested } from '../../server/execute.js';
+import { keyRange } from '../../server/key-specs.js';
+import { Transaction } from '../../server/transaction.js';
+import { Watches } from '../../server/watches.js';
+
+const FLAGS = 'noscript loading stale fast allow_busy';
+
+function exec(client: Client): Reply {
+  const transaction = client.transaction;
+  if (!transaction) throw new ReplyError('ERR EXEC without MULTI');
+  const watches = client.server.used(Watches);
+  const isSpoiled = watches?.isSpoiled(client);
+  watches?.unwatch(client);
+  try {
+    if (transaction.hasRefusal) throw new ReplyError('EXECABORT Transaction discarded because of previous errors.');
+    if (isSpoiled) return NULL_ARRAY;
+    // A command that fails leaves its error in the reply; nothing is rolled back.
+    return transaction.queue.map(({ command, argv }) => executeNested(client, command, argv));
+  } finally {
+    client.transaction = undefined;
+  }
+}
+
+export const transactionFamily: CommandFamily = {
+  group: 'transactions',
+  commands: [
+    {
+      name: 'multi',
+      usage: '',
+      summary: 'Starts queueing commands for EXEC.',
+      arity: 1,
+      flags: FLAGS,
+      categories: 'transaction',
+      run(client) {
+        if (client.transaction) throw new ReplyError('ERR MULTI calls can not be nested');
+        client.transaction = new Transaction();
+        return OK;
+      },
+    },
+    {
+      name: 'exec',
+      usage: '',
+      summary: 'Runs the queued commands as one step, unless a watched key has changed.',
+      arity: 1,
+      flags: 'noscript loading stale skip_slowlog',
+      categories: 'transaction',
+      differs: 'If a queued HELLO changes the protocol, the whole reply is in the new one.',
+      run: exec,
+    },
+    {
+      name: 'discard',
+      usage: '',
+      summary: 'Drops the queued commands and the watches.',
+      arity: 1,
+      flags: FLAGS,
+      categories: 'transaction',
+      run(client) {
+        if (!client.transaction) throw new ReplyError('ERR DISCARD without MULTI');
+        client.transaction = undefined;
+        client.server.used(Watches)?.unwatch(client);
+        return OK;
+      },
+    },
+    {
+      name: 'watch',
+      usage: 'key [key ...]',
+      summary: 'Makes the next EXEC depend on these keys staying as they are.',
+      arity: -2,
+      flags: FLAGS,
+      categories: 'transaction',
+      keys: [keyRange(1, -1, 'RO')],
+      run(client, argv) {
+        if (client.transaction) throw new ReplyError('ERR WATCH inside MULTI is not allowed');
+        for (const key of argv.slice(1)) client.server.use(Watches).watch(client, key);
+        return OK;
+      },
+    },
+    {
+      name: 'unwatch',
+      usage: '',
+      summary: 'Forgets the watched keys.',
+      arity: 1,
+      flags: FLAGS,
+      categories: 'transaction',
+      run(client) {
+        client.server.used(Watches)?.unwatch(client);
+        return OK;
+      },
+    },
+  ],
+};
