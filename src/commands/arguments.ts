@@ -62,7 +62,7 @@ export function deadlineFrom(amount: Int64, unit: 'seconds' | 'ms', base: number
 function readFractionalSeconds(argument: Bytes): Int64 {
   const seconds = parseLongDouble(argument);
   if (seconds === undefined) throw new ReplyError('ERR timeout is not a float or out of range');
-  const ms = secondsToMilliseconds(seconds);
+  const ms = secondsToMilliseconds(seconds) ?? (argument.startsWith('-') ? -1 : Number.POSITIVE_INFINITY);
   if (ms > INT64_MAX) throw new ReplyError('ERR timeout is out of range');
   return ms;
 }
