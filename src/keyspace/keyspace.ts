@@ -24,6 +24,9 @@ export interface KeyspaceSettings extends EncodingSettings, AccessSettings {
 export type EventClass =
   ValueType | 'generic' | 'expired' | 'evicted' | 'key-miss' | 'new' | 'overwritten' | 'type-changed';
 
+/** When a flush frees the old contents: later, while its caller waits, or inside a transaction or script. */
+export type FlushFreeing = 'background' | 'wait' | 'inline';
+
 export class KeyspaceStats {
   hits = 0;
   misses = 0;
@@ -62,7 +65,7 @@ export class Keyspace implements ValueContext {
   /** A flush or SWAPDB gave `db` other contents. */
   readonly contentsReplaced = new Hook<[db: Database, previous: Contents]>();
   /** FLUSHDB emptied `db`, or FLUSHALL all of them. */
-  readonly flushed = new Hook<[db: Database | undefined]>();
+  readonly flushed = new Hook<[db: Database | undefined, freeing: FlushFreeing]>();
 
   constructor(settings: KeyspaceSettings, seed: number) {
     this.settings = settings;
@@ -90,8 +93,8 @@ export class Keyspace implements ValueContext {
     return new Contents(this.dicts, this.settings['cluster-enabled']);
   }
 
-  /** Empties one database, or all. `background` frees the old contents later; `wait` counts them as Redis does. */
-  flush(only: Database | undefined, freeing: 'background' | 'wait' | 'inline'): void {
+  /** Empties one database, or all. */
+  flush(only: Database | undefined, freeing: FlushFreeing): void {
     for (const db of only ? [only] : this.databases) {
       const previous = db.contents;
       if (previous.keys.bucketCount === 0) continue;
@@ -103,7 +106,7 @@ export class Keyspace implements ValueContext {
       // Redis hands even a plain flush to its background thread, and only makes the caller wait.
       if (freeing === 'wait') this.stats.lazyFreedObjects += keyCount;
     }
-    this.flushed.emit(only);
+    this.flushed.emit(only, freeing);
   }
 
   /** Clients stay with their database number, so they see the other one's keys at once. */

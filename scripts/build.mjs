@@ -1,0 +1,48 @@
+// Builds dist/: each entry in package.json's exports as ESM and CommonJS with its types, and the command line.
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { build } from 'rolldown';
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** An entry's source file mirrors its declaration file. */
+const entries = Object.fromEntries(
+  Object.values(manifest.exports)
+    .filter((target) => target.import)
+    .map(({ import: { types, default: file } }) => [
+      basename(file, '.js'),
+      types.replace('./dist/types/esm/', 'src/').replace('.d.ts', '.ts'),
+    ])
+    .filter(([, source]) => existsSync(source)),
+);
+
+function bundle(input, format, extension) {
+  return build({
+    input,
+    external: (id) => !id.startsWith('.') && !isAbsolute(id) && !Object.values(input).includes(id),
+    platform: 'neutral',
+    // Entries share chunks, so that a class is the same class whichever entry it came through.
+    output: {
+      dir: 'dist',
+      format,
+      exports: 'named',
+      entryFileNames: `[name].${extension}`,
+      chunkFileNames: `chunks/[name]-[hash].${extension}`,
+    },
+  });
+}
+
+function emitTypes() {
+  const compiler = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin', 'tsc');
+  const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types/esm'];
+  execFileSync(process.execPath, [compiler, '-p', 'tsconfig.json', ...flags], { stdio: 'inherit' });
+  cpSync('dist/types/esm', 'dist/types/cjs', { recursive: true });
+  writeFileSync('dist/types/cjs/package.json', '{ "type": "commonjs" }\n');
+}
+
+rmSync('dist', { recursive: true, force: true });
+await bundle({ ...entries, ...(existsSync('src/cli/main.ts') && { cli: 'src/cli/main.ts' }) }, 'esm', 'js');
+await bundle(entries, 'cjs', 'cjs');
+emitTypes();
