@@ -3,7 +3,7 @@ import { createEngine } from '../../src/index.js';
 import { Session } from '../../src/server/session.js';
 import { type Config, Connection, type Target } from './target.js';
 
-type Engine = ReturnType<typeof createEngine>;
+export type Engine = ReturnType<typeof createEngine>;
 
 /** Where the manual clock starts: 15 January 2027. */
 const START_MS = 1_800_000_000_000;

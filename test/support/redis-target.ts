@@ -41,7 +41,7 @@ async function poll(done: () => Promise<boolean>, what: string): Promise<void> {
  * CLIENT LIST counts the bytes that Redis has read from and written to each client. So a spare connection can tell
  * when a step is over, however many frames it caused and whoever got them, without a guess at how long to wait.
  */
-async function settle(observer: SocketConnection, connections: SocketConnection[]): Promise<void> {
+export async function settle(observer: SocketConnection, connections: SocketConnection[]): Promise<void> {
   let rows = new Map<string, ClientRow>();
   const allIdle = async (): Promise<boolean> => {
     rows = await listClients(observer);

@@ -48,18 +48,25 @@ export class SocketConnection extends Connection {
     this.#socket.destroy();
   }
 
-  /** Resolves when `done` holds or the connection closes. */
-  until(done: () => boolean): Promise<void> {
-    if (this.closed || done()) return Promise.resolve();
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error('The server sent no reply')), PATIENCE_MS);
-      this.#onChange = () => {
-        if (!this.closed && !done()) return;
+  /** Whether `done` comes to hold, or the connection closes, in the next `ms`. */
+  within(ms: number, done: () => boolean): Promise<boolean> {
+    if (this.closed || done()) return Promise.resolve(true);
+    return new Promise((resolve) => {
+      const finish = (inTime: boolean): void => {
         clearTimeout(timer);
         this.#onChange = () => {};
-        resolve();
+        resolve(inTime);
+      };
+      const timer = setTimeout(finish, ms, false);
+      this.#onChange = () => {
+        if (this.closed || done()) finish(true);
       };
     });
+  }
+
+  /** Resolves when `done` holds or the connection closes. */
+  async until(done: () => boolean): Promise<void> {
+    if (!(await this.within(PATIENCE_MS, done))) throw new Error('The server sent no reply');
   }
 
   /** Sends one command and takes the next frame. */

@@ -1,0 +1,31 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { LIVE } from '../support/redis-server.js';
+import { fuzz } from './fuzz.js';
+import { familyNames, loadGrammars, sequences } from './sequences.js';
+import { compileTemplate } from './template.js';
+import { pick } from './words.js';
+
+function expansions(template) {
+  const samples = fc.sample(compileTemplate(template, { key: pick(['k']) }), { seed: 1, numRuns: 300 });
+  return [...new Set(samples.map((argv) => argv.join(' ')))].sort();
+}
+
+test('templates expand to every form that they describe', () => {
+  expect(expansions("SET key [NX|EX ('x'|-1)]")).toEqual(['SET k', 'SET k EX -1', 'SET k EX x', 'SET k NX']);
+  expect(expansions('DEL key...')).toEqual(['DEL k', 'DEL k k', 'DEL k k k']);
+  expect(expansions('#(key *)')).toEqual(['1 k *', '2 k * k *', '3 k * k * k *']);
+  expect(() => expansions('GET kye')).toThrow('Unknown word "kye"');
+  expect(() => expansions('GET [key')).toThrow('Unbalanced brackets');
+});
+
+test('every grammar compiles', async () => {
+  const all = [...(await loadGrammars()).values()];
+  expect(fc.sample(sequences(all, all), { seed: 1, numRuns: 5 })).toHaveLength(5);
+});
+
+test.runIf(LIVE).each(familyNames())('random %s commands get the same replies as from Redis', async (family) => {
+  const result = await fuzz({ families: [family], commands: 5000, seed: 1 });
+  expect(result.failure).toBeUndefined();
+  expect(result.indeterminate).toBeLessThan(result.sequences / 4);
+});

@@ -1,0 +1,107 @@
+import { configArguments, type RedisServer, startRedis } from '../support/redis-server.js';
+import { settle } from '../support/redis-target.js';
+import { encodeCommand, type Frame, isError, plain } from '../support/resp.js';
+import { SocketConnection } from '../support/socket-connection.js';
+import type { Config } from '../support/target.js';
+import { BASE_CONFIG, type EngineRun, greeting, type Sent } from './engine-run.js';
+import type { Sequence } from './sequences.js';
+
+/** After this long without the frames that the engine sent, ask Redis whether it has any more to send. */
+const SUSPICION_MS = 25;
+
+/** One Redis, on which sequence after sequence is replayed. */
+export class RedisRunner {
+  readonly #server: RedisServer;
+  readonly #control: SocketConnection;
+  readonly #clients = new Map<string, SocketConnection>();
+  /** The default of each setting that a sequence has changed. */
+  readonly #defaults: Record<string, string> = {};
+  #config: Config | undefined;
+
+  static async start(): Promise<RedisRunner> {
+    const server = await startRedis(configArguments(BASE_CONFIG));
+    return new RedisRunner(server, await SocketConnection.open(server.port));
+  }
+
+  private constructor(server: RedisServer, control: SocketConnection) {
+    this.#server = server;
+    this.#control = control;
+  }
+
+  async stop(): Promise<void> {
+    for (const connection of [this.#control, ...this.#clients.values()]) connection.close();
+    await this.#server.stop();
+  }
+
+  /** Sends what the engine was sent, in the same order, and returns what each client received. */
+  async replay({ protocol, config }: Sequence, run: EngineRun): Promise<Map<string, Frame[]>> {
+    await this.#configure(config);
+    await this.#control.call('FLUSHALL', 'ASYNC');
+    await Promise.all([...run.received.keys()].map((name) => this.#greet(name, protocol)));
+    for (const batch of batches(run.sent)) await this.#send(batch);
+    await this.#settle();
+    const received = new Map([...this.#clients].map(([name, connection]) => [name, connection.take()]));
+    const isSpoiled = (name: string): boolean =>
+      run.stuck.has(name) || received.get(name)!.length !== (run.received.get(name)?.length ?? 0);
+    await this.#reset(isSpoiled);
+    return received;
+  }
+
+  async #configure(config: Config): Promise<void> {
+    if (config === this.#config) return;
+    this.#config = config;
+    for (const name of Object.keys(config)) {
+      this.#defaults[name] ??= (plain(await this.#control.call('CONFIG', 'GET', name)) as string[])[1];
+    }
+    const settings = Object.entries({ ...this.#defaults, ...config }).flat();
+    if (settings.length === 0) return;
+    const reply = await this.#control.call('CONFIG', 'SET', ...settings.map(String));
+    if (isError(reply)) throw new Error(reply.text);
+  }
+
+  async #greet(name: string, protocol: number): Promise<void> {
+    if (!this.#clients.has(name)) this.#clients.set(name, await SocketConnection.open(this.#server.port));
+    await this.#clients.get(name)!.call(...greeting(name, protocol));
+  }
+
+  async #send(batch: Sent[]): Promise<void> {
+    const { client, frameCount, answered } = batch.at(-1)!;
+    const connection = this.#clients.get(client)!;
+    connection.send(batch.map(({ argv }) => encodeCommand(argv)).join(''));
+    const arrived = answered && (await connection.within(SUSPICION_MS, () => connection.inbox.length >= frameCount));
+    if (!arrived) await this.#settle();
+  }
+
+  /** Keeps connections for the next sequence where it can: opening millions would use up the ports. */
+  async #reset(isSpoiled: (name: string) => boolean): Promise<void> {
+    const dropped: SocketConnection[] = [];
+    const resets = [...this.#clients].map(async ([name, connection]) => {
+      if (connection.closed || isSpoiled(name)) {
+        connection.close();
+        dropped.push(connection);
+        this.#clients.delete(name);
+        return;
+      }
+      connection.send(encodeCommand(['RESET']));
+      await connection.until(() => connection.inbox.some(({ text }) => text === 'RESET'));
+      connection.take();
+    });
+    await Promise.all(resets);
+    if (dropped.length > 0) await settle(this.#control, dropped);
+  }
+
+  #settle(): Promise<void> {
+    return settle(this.#control, [...this.#clients.values()]);
+  }
+}
+
+/** Runs of one client's commands, which can share a pipeline. */
+function batches(sent: Sent[]): Sent[][] {
+  const result: Sent[][] = [];
+  for (const command of sent) {
+    const previous = result.at(-1)?.at(-1);
+    if (previous?.client === command.client && previous.answered) result.at(-1)!.push(command);
+    else result.push([command]);
+  }
+  return result;
+}
