@@ -24,7 +24,7 @@ export const LONG_DOUBLE_MAX: LongDouble = {
   exponent: EXTENDED.maxExponent,
 };
 
-const LONGEST_TEXT = 5119;
+export const LONGEST_LONG_DOUBLE_TEXT = 5119;
 const DECIMALS = 17;
 const DECIMAL_SCALE = 10n ** BigInt(DECIMALS);
 
@@ -34,7 +34,7 @@ export function isInfinite(value: LongDouble): boolean {
 
 /** Reads a number or an infinity. NaN, spaces, and a number too large or too small for the format give undefined. */
 export function parseLongDouble(text: Bytes): LongDouble | undefined {
-  if (text.length > LONGEST_TEXT) return undefined;
+  if (text.length > LONGEST_LONG_DOUBLE_TEXT) return undefined;
   if (spellsInfinity(text)) return { negative: text[0] === '-', significand: 1n, exponent: Infinity };
   const literal = readFloatLiteral(text);
   if (!literal) return undefined;

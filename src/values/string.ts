@@ -1,10 +1,18 @@
 import { type Bytes, bytesFromArray, bytesToArray } from '../base/bytes.js';
+import { ReplyError } from '../base/errors.js';
 import { parseInt64 } from '../base/integers.js';
 import { allocatedStringBytes } from './memory.js';
 
 /** Key and value share one allocation while their lengths add up to no more than this. */
 const MOST_EMBEDDED_BYTES = 41;
 const MOST_SPARE_BYTES = 1024 * 1024;
+/** The longest string that V8 can hold. */
+export const LONGEST_TEXT = 2 ** 29 - 24;
+
+function textFrom(array: Uint8Array): Bytes {
+  if (array.length > LONGEST_TEXT) throw new ReplyError('ERR string is too long to read at once; use GETRANGE');
+  return bytesFromArray(array);
+}
 
 /** Text that is never stored as an integer, however it reads: what INCRBYFLOAT leaves. */
 export class PlainText {
@@ -37,7 +45,7 @@ export class RawString {
   }
 
   get text(): Bytes {
-    return bytesFromArray(this.view);
+    return textFrom(this.view);
   }
 
   /** Pads with zeros up to `length`, leaving room to spare so that repeated appends copy little. */
@@ -102,7 +110,7 @@ export function byteAt(value: StringValue, index: number): number {
 
 /** Costs only as much as the slice is long. */
 export function sliceOf(value: StringValue, start: number, end: number): Bytes {
-  return value instanceof RawString ? bytesFromArray(value.view.subarray(start, end)) : textOf(value).slice(start, end);
+  return value instanceof RawString ? textFrom(value.view.subarray(start, end)) : textOf(value).slice(start, end);
 }
 
 /** For reading only: it may be the value's own storage. */

@@ -1,3 +1,8 @@
 import type { CommandFamily } from '../../server/command-table.js';
+import { countingCommands } from './counting.js';
+import { debuggingCommands } from './debugging.js';
 
-export const hyperLogLogFamily: CommandFamily = { group: 'hyperloglog', commands: [] };
+export const hyperLogLogFamily: CommandFamily = {
+  group: 'hyperloglog',
+  commands: [...countingCommands, ...debuggingCommands],
+};

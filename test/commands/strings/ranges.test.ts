@@ -1,0 +1,78 @@
+import { observed } from './observed.js';
+
+observed('APPEND and SETRANGE', [
+  'APPEND k 12',
+  'OBJECT ENCODING k',
+  'EXPIREAT k 4102444800',
+  'APPEND k ""',
+  'OBJECT ENCODING k',
+  'APPEND k "\\xff"',
+  'SETRANGE k 6 abc',
+  'SETRANGE k 1 x',
+  'GET k',
+  'STRLEN k',
+  'EXPIRETIME k',
+  'SETRANGE n 5 ""',
+  'EXISTS n',
+  'SETRANGE n 0 1',
+  'OBJECT ENCODING n',
+  'COPY k c',
+  'APPEND c x',
+  'MGET k c',
+  'RPUSH l a',
+  'APPEND l a',
+  'SETRANGE l 0 ""',
+  'SETRANGE l -1 a',
+  'STRLEN l',
+]);
+
+observed('GETRANGE', [
+  'SET k abcdef',
+  'GETRANGE k 0 -1',
+  'GETRANGE k -3 -2',
+  'GETRANGE k 4 99',
+  'GETRANGE k 6 7',
+  'GETRANGE k 3 1',
+  'GETRANGE k -99 -50',
+  'GETRANGE k -50 -99',
+  'GETRANGE k 0 -99',
+  'GETRANGE k -9223372036854775807 -9223372036854775808',
+  'GETRANGE k -9223372036854775808 -9223372036854775807',
+  'SUBSTR k -9223372036854775808 9223372036854775807',
+  'GETRANGE n 0 1',
+  'GETRANGE n x 1',
+]);
+
+observed(
+  'sizes past the limit',
+  [
+    'SETRANGE k 9999999999 x',
+    'SETRANGE k 9223372036854775807 x',
+    'SETRANGE k 9999999999 ""',
+    'SETRANGE k 1048575 x',
+    'SETRANGE k 1048576 x',
+    'APPEND k x',
+    'APPEND k ""',
+    'SETBIT k 8388607 1',
+    'SETBIT k 8388608 1',
+    'STRLEN k',
+    'LCS k k LEN',
+  ],
+  { 'proto-max-bulk-len': '1048576' },
+);
+
+observed('LCS', [
+  'MSET a ohmytext b mynewtext c abab d baba',
+  'LCS a b',
+  'LCS a b LEN',
+  'LCS a b IDX',
+  'LCS a b IDX MINMATCHLEN 4 WITHMATCHLEN',
+  'LCS c d IDX MINMATCHLEN -1',
+  'LCS d c',
+  'LCS a none IDX',
+  'LCS a b LEN IDX',
+  'LCS a b MINMATCHLEN',
+  'LCS a b MINMATCHLEN x',
+  'RPUSH l a',
+  'LCS l none nope',
+]);
