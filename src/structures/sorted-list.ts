@@ -86,6 +86,16 @@ export class SortedList<Key extends bigint | string, Item> implements Iterable<I
     }
   }
 
+  /** A copy of up to `limit` items from `key` on. */
+  take(key: Key, limit: number): Item[] {
+    const items: Item[] = [];
+    for (const item of this.from(key)) {
+      if (items.length >= limit) break;
+      items.push(item);
+    }
+    return items;
+  }
+
   *[Symbol.iterator](): Generator<Item> {
     for (const run of this.runs) yield* run;
   }

@@ -50,8 +50,13 @@ export function nameOf(item: { readonly name: Bytes }): Bytes {
 }
 
 /** The count stops at the largest 64-bit integer, which is also how XNACK FATAL marks an entry. */
-export function oneMoreDelivery({ deliveryCount }: PendingEntry): Int64 {
+export function oneMoreDelivery({ deliveryCount }: Pick<PendingEntry, 'deliveryCount'>): Int64 {
   return addInt64(deliveryCount, 1) ?? deliveryCount;
+}
+
+/** A released entry counts as idle for ever. */
+export function hasIdledFor({ owner, deliveryTime }: PendingEntry, minIdle: number, now: number): boolean {
+  return owner === undefined || minIdle <= 0 || now - deliveryTime >= minIdle;
 }
 
 /** A consumer group. Read its lists freely; change them only through its methods, which keep them in step. */
@@ -86,7 +91,7 @@ export class ConsumerGroup {
 
   /** Its pending entries go with it. */
   removeConsumer(consumer: Consumer): void {
-    while (consumer.pending.size > 0) this.acknowledge(consumer.pending.last!);
+    while (consumer.pending.size > 0) this.acknowledge(consumer.pending.last!.id);
     this.consumers.remove(consumer);
     this.total.bytes -= consumerBytes(consumer.name);
   }
@@ -109,9 +114,13 @@ export class ConsumerGroup {
     this.total.bytes += pendingBytes(entry);
   }
 
-  acknowledge(entry: PendingEntry): void {
+  /** Returns true if `id` was pending. */
+  acknowledge(id: StreamId): boolean {
+    const entry = this.pending.get(id);
+    if (entry === undefined) return false;
     this.detach(entry);
     this.pending.remove(entry);
+    return true;
   }
 
   /** Gives an empty group this one's consumers and pending entries. */
@@ -124,7 +133,7 @@ export class ConsumerGroup {
 
   /** Frees a pending entry, or else a consumer, or else the group itself, in which case it returns false. */
   releaseOne(): boolean {
-    if (this.pending.size > 0) this.acknowledge(this.pending.last!);
+    if (this.pending.size > 0) this.acknowledge(this.pending.last!.id);
     else if (this.consumers.size > 0) this.removeConsumer(this.consumers.last!);
     else {
       this.total.bytes -= GROUP_BYTES + this.name.length;

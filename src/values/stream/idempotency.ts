@@ -85,7 +85,11 @@ export class IdempotencyLog {
     }
   }
 
-  clear(): void {
+  /** Any change forgets every receipt. */
+  configure(durationSeconds: number, maxSize: number): void {
+    if (durationSeconds === this.durationSeconds && maxSize === this.maxSize) return;
+    this.durationSeconds = durationSeconds;
+    this.maxSize = maxSize;
     while (this.releaseOne());
   }
 

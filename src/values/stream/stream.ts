@@ -98,10 +98,7 @@ export class Stream extends Collection {
 
   /** Takes `id` off every group's pending list. */
   acknowledgeEverywhere(id: StreamId): void {
-    for (const group of this.groups) {
-      const pending = group.pending.get(id);
-      if (pending !== undefined) group.acknowledge(pending);
-    }
+    for (const group of this.groups) group.acknowledge(id);
   }
 
   clone(): Stream {

@@ -1,0 +1,142 @@
+import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
+import { ReplyError, syntaxError } from '../../base/errors.js';
+import type { Int64 } from '../../base/integers.js';
+import type { Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { keyAt } from '../../server/key-specs.js';
+import { type Consumer, hasIdledFor, oneMoreDelivery } from '../../values/stream/group.js';
+import { formatId, MIN_ID, type StreamId } from '../../values/stream/id.js';
+import { Stream } from '../../values/stream/stream.js';
+import { readInt64, readInteger, readIntegerBetween } from '../arguments.js';
+import { parseId, readId, readRangeStart } from './ids.js';
+import { entryReply, type GroupOfStream, requireGroup, visitConsumer } from './shared.js';
+
+const DEFAULT_AUTOCLAIM_COUNT = 100;
+const LARGEST_AUTOCLAIM_COUNT = 2n ** 59n - 1n;
+/** XAUTOCLAIM gives up after looking at this many times COUNT entries, so that one call stays short. */
+const LOOKS_PER_CLAIM = 10;
+
+interface ClaimTerms {
+  readonly minIdle: number;
+  readonly now: number;
+  deliveryTime: number;
+  /** Reply with ids only, and do not count a delivery. */
+  justId: boolean;
+  /** Also claim an entry that is not pending. */
+  force?: boolean;
+  retryCount?: Int64;
+}
+
+/** Claims one entry and returns its reply. One that has been deleted comes off the pending list instead. */
+function claim({ stream, group }: GroupOfStream, consumer: Consumer, id: StreamId, terms: ClaimTerms): Reply | undefined {
+  const entry = stream.log.get(id);
+  if (entry === undefined) {
+    group.acknowledge(id);
+    return undefined;
+  }
+  const pending = group.pending.get(id);
+  if (pending === undefined ? !terms.force : !hasIdledFor(pending, terms.minIdle, terms.now)) return undefined;
+  const before = pending ?? { deliveryCount: 1 };
+  const deliveryCount = terms.retryCount ?? (terms.justId ? before.deliveryCount : oneMoreDelivery(before));
+  group.assign(id, consumer, terms.deliveryTime, deliveryCount);
+  consumer.activeTime = terms.now;
+  return terms.justId ? formatId(id) : entryReply(entry);
+}
+
+function readClaim(argv: Bytes[], now: number): { ids: StreamId[]; terms: ClaimTerms; lastId: StreamId } {
+  const minIdle = readInteger(argv[4], 'ERR Invalid min-idle-time argument for XCLAIM');
+  const terms: ClaimTerms = { minIdle, now, deliveryTime: now, justId: false };
+  const ids: StreamId[] = [];
+  let lastId = MIN_ID;
+  let i = 5;
+  // The options begin at the first argument that is not an id.
+  for (; i < argv.length; i++) {
+    const id = parseId(argv[i]);
+    if (id === undefined) break;
+    ids.push(id);
+  }
+  for (; i < argv.length; i++) {
+    const word = keyword(argv[i]);
+    const hasValue = i + 1 < argv.length;
+    const readValue = (): Int64 => readInt64(argv[++i], `ERR Invalid ${word.toUpperCase()} option argument for XCLAIM`);
+    if (word === 'force') terms.force = true;
+    else if (word === 'justid') terms.justId = true;
+    else if (word === 'idle' && hasValue) terms.deliveryTime = now - Number(readValue());
+    else if (word === 'time' && hasValue) terms.deliveryTime = Number(readValue());
+    else if (word === 'retrycount' && hasValue) terms.retryCount = readValue();
+    else if (word === 'lastid' && hasValue) lastId = readId(argv[++i]);
+    else throw new ReplyError(`ERR Unrecognized XCLAIM option '${beforeNul(argv[i])}'`);
+  }
+  // The caller's clock may differ from ours, so an impossible time is no error.
+  if (terms.deliveryTime < 0 || terms.deliveryTime > now) terms.deliveryTime = now;
+  if (terms.retryCount !== undefined && terms.retryCount < 0) terms.retryCount = undefined;
+  return { ids, terms, lastId };
+}
+
+function xclaim(client: Client, argv: Bytes[]): Reply {
+  const { db } = client;
+  const target = requireGroup(argv[1], db.readAs(argv[1], Stream), argv[2]);
+  const { ids, terms, lastId } = readClaim(argv, db.keyspace.now);
+  if (lastId > target.group.lastDeliveredId) target.group.lastDeliveredId = lastId;
+  const consumer = visitConsumer(client, target, argv[3]);
+  const claimed = ids.map((id) => claim(target, consumer, id, terms)).filter((reply) => reply !== undefined);
+  db.resized(target.key, target.stream);
+  return claimed;
+}
+
+function xautoclaim(client: Client, argv: Bytes[]): Reply {
+  const { db } = client;
+  const now = db.keyspace.now;
+  const minIdle = readInteger(argv[4], 'ERR Invalid min-idle-time argument for XAUTOCLAIM');
+  const terms: ClaimTerms = { minIdle, now, deliveryTime: now, justId: false };
+  const start = readRangeStart(argv[5]);
+  let count = DEFAULT_AUTOCLAIM_COUNT;
+  for (let i = 6; i < argv.length; i++) {
+    const word = keyword(argv[i]);
+    if (word === 'justid') terms.justId = true;
+    else if (word === 'count' && i + 1 < argv.length) {
+      count = readIntegerBetween(argv[++i], 1, LARGEST_AUTOCLAIM_COUNT, 'ERR COUNT must be > 0');
+    } else throw syntaxError();
+  }
+  const target = requireGroup(argv[1], db.readAs(argv[1], Stream), argv[2]);
+  const consumer = visitConsumer(client, target, argv[3]);
+
+  const { pending } = target.group;
+  const claimed: Reply[] = [];
+  const deleted: Reply[] = [];
+  let next = pending.atOrAfter(start);
+  for (let looks = count * LOOKS_PER_CLAIM; next && looks > 0 && claimed.length + deleted.length < count; looks--) {
+    const reply = claim(target, consumer, next.id, terms);
+    if (reply !== undefined) claimed.push(reply);
+    else if (pending.get(next.id) === undefined) deleted.push(formatId(next.id));
+    next = pending.atOrAfter(next.id + 1n);
+  }
+  db.resized(target.key, target.stream);
+  return [formatId(next?.id ?? MIN_ID), claimed, deleted];
+}
+
+export const claimingCommands: CommandSpec[] = [
+  {
+    name: 'xclaim',
+    usage:
+      'key group consumer min-idle-time id [id ...] [IDLE ms] [TIME unix-ms] [RETRYCOUNT count] [FORCE] [JUSTID] [LASTID id]',
+    summary: 'Hands the named pending entries to a consumer, if they have been idle long enough.',
+    arity: -6,
+    flags: 'write fast',
+    categories: 'stream',
+    keys: [keyAt(1, 'RW update')],
+    run: xclaim,
+  },
+  {
+    name: 'xautoclaim',
+    usage: 'key group consumer min-idle-time start [COUNT count] [JUSTID]',
+    summary: 'Walks a pending list with a cursor, handing entries that have been idle long enough to a consumer.',
+    arity: -6,
+    flags: 'write fast',
+    categories: 'stream',
+    keys: [keyAt(1, 'RW delete')],
+    differs: 'A huge COUNT works; Redis refuses it when it cannot allocate 16 bytes times COUNT.',
+    run: xautoclaim,
+  },
+];

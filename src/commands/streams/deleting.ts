@@ -1,0 +1,134 @@
+import { type Bytes, keyword } from '../../base/bytes.js';
+import { ReplyError, syntaxError } from '../../base/errors.js';
+import { INT64_MAX } from '../../base/integers.js';
+import type { Database } from '../../keyspace/database.js';
+import type { Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { keyAt } from '../../server/key-specs.js';
+import { Stream } from '../../values/stream/stream.js';
+import { type ReferencePolicy, settleReferences, trim } from '../../values/stream/trim.js';
+import { readIntegerBetween } from '../arguments.js';
+import { readIds } from './ids.js';
+import { isReferencePolicy, TrimOptions } from './trim-options.js';
+
+// What XDELEX and XACKDEL report for each id.
+const NOT_FOUND = -1;
+const DELETED = 1;
+const STILL_AWAITED = 2;
+
+function readDeletion(argv: Bytes[], from: number): { policy: ReferencePolicy; ids: Bytes[] } {
+  let policy: ReferencePolicy | undefined;
+  let idsStart = 0;
+  let idsEnd = 0;
+  for (let i = from; i < argv.length; ) {
+    const word = keyword(argv[i++]);
+    if (isReferencePolicy(word) && policy === undefined) policy = word;
+    else if (word === 'ids' && i < argv.length) {
+      idsStart = i + 1;
+      idsEnd = idsStart + readIntegerBetween(argv[i], 1, INT64_MAX, 'ERR Number of IDs must be a positive integer');
+      if (idsEnd > argv.length) throw new ReplyError('ERR The `numids` parameter must match the number of arguments');
+      i = idsEnd;
+    } else throw syntaxError();
+  }
+  if (idsEnd === 0) throw new ReplyError('ERR IDS option is required');
+  return { policy: policy ?? 'keepref', ids: argv.slice(idsStart, idsEnd) };
+}
+
+/** Runs `work`, and sends `event` only if it removed entries. */
+function removing<R>(db: Database, key: Bytes, stream: Stream, event: string, work: () => R): R {
+  const sizeBefore = stream.size;
+  const result = work();
+  if (stream.size < sizeBefore) db.edited(key, stream, event);
+  else db.resized(key, stream);
+  return result;
+}
+
+function xdel({ db }: Client, argv: Bytes[]): Reply {
+  const stream = db.lookupAs(argv[1], Stream);
+  if (stream === undefined) return 0;
+  const ids = readIds(argv.slice(2));
+  return removing(db, argv[1], stream, 'xdel', () => ids.filter((id) => stream.delete(id)).length);
+}
+
+function xdelex({ db }: Client, argv: Bytes[]): Reply {
+  const stream = db.lookupAs(argv[1], Stream);
+  const { policy, ids } = readDeletion(argv, 2);
+  if (stream === undefined) return ids.map(() => NOT_FOUND);
+  return removing(db, argv[1], stream, 'xdel', () =>
+    readIds(ids).map((id) => {
+      if (!settleReferences(stream, id, policy)) return STILL_AWAITED;
+      return stream.delete(id) ? DELETED : NOT_FOUND;
+    }),
+  );
+}
+
+function xackdel({ db }: Client, argv: Bytes[]): Reply {
+  const stream = db.readAs(argv[1], Stream);
+  const { policy, ids } = readDeletion(argv, 3);
+  const group = stream?.groups.get(argv[2]);
+  if (stream === undefined || group === undefined) return ids.map(() => NOT_FOUND);
+  return removing(db, argv[1], stream, 'xdel', () =>
+    readIds(ids).map((id) => {
+      if (!group.acknowledge(id)) return NOT_FOUND;
+      if (!settleReferences(stream, id, policy)) return STILL_AWAITED;
+      stream.delete(id);
+      return DELETED;
+    }),
+  );
+}
+
+function xtrim({ db, server }: Client, argv: Bytes[]): Reply {
+  const options = new TrimOptions();
+  for (let index = 2; index < argv.length; ) {
+    const taken = options.read(argv, index);
+    if (taken === 0) throw syntaxError();
+    index += taken;
+  }
+  const rule = options.finish('xtrim', server.settings)!;
+  const stream = db.lookupAs(argv[1], Stream);
+  return stream === undefined ? 0 : removing(db, argv[1], stream, 'xtrim', () => trim(stream, rule));
+}
+
+export const deletingCommands: CommandSpec[] = [
+  {
+    name: 'xdel',
+    usage: 'key id [id ...]',
+    summary: 'Deletes entries from a stream.',
+    arity: -3,
+    flags: 'write fast',
+    categories: 'stream',
+    keys: [keyAt(1, 'RW delete')],
+    run: xdel,
+  },
+  {
+    name: 'xdelex',
+    usage: 'key [KEEPREF | DELREF | ACKED] IDS count id [id ...]',
+    summary: 'Deletes entries, with a choice of what to do about groups that still await them.',
+    arity: -5,
+    flags: 'write fast',
+    categories: 'stream',
+    keys: [keyAt(1, 'RW delete')],
+    run: xdelex,
+  },
+  {
+    name: 'xackdel',
+    usage: 'key group [KEEPREF | DELREF | ACKED] IDS count id [id ...]',
+    summary: "Takes entries off a group's pending list and deletes them.",
+    arity: -6,
+    flags: 'write fast',
+    categories: 'stream',
+    keys: [keyAt(1, 'RW update delete')],
+    run: xackdel,
+  },
+  {
+    name: 'xtrim',
+    usage: 'key MAXLEN | MINID [= | ~] bound [LIMIT count] [KEEPREF | DELREF | ACKED]',
+    summary: "Removes a stream's oldest entries.",
+    arity: -4,
+    flags: 'write',
+    categories: 'stream',
+    keys: [keyAt(1, 'RW delete')],
+    run: xtrim,
+  },
+];

@@ -1,0 +1,57 @@
+import { NULL_ARRAY, type Reply } from '../../protocol/reply.js';
+import { type Consumer, oneMoreDelivery, type PendingEntry } from '../../values/stream/group.js';
+import { formatId, MAX_ID, type StreamId } from '../../values/stream/id.js';
+import { advanceGroup } from '../../values/stream/progress.js';
+import type { ReadOptions } from './read-options.js';
+import { entryReply, type GroupOfStream } from './shared.js';
+
+/** One consumer's read of one stream. */
+export interface GroupRead extends GroupOfStream {
+  readonly consumer: Consumer;
+  readonly options: ReadOptions;
+  readonly now: number;
+}
+
+/** Hands out again the consumer's own pending entries after `id`. One that has been deleted has no fields. */
+export function redeliver({ stream, group, consumer, options, now }: GroupRead, id: StreamId): Reply[] {
+  return consumer.pending.take(id + 1n, options.limit).map((pending) => {
+    const entry = stream.log.get(pending.id);
+    if (entry === undefined) return [formatId(pending.id), NULL_ARRAY];
+    group.assign(pending.id, consumer, now, oneMoreDelivery(pending));
+    return entryReply(entry);
+  });
+}
+
+/** Hands out entries that the group has not read; under CLAIM, idle pending ones come first. */
+export function deliver(read: GroupRead): Reply[] {
+  const { stream, group, consumer, options, now } = read;
+  const replies = options.minIdle === undefined ? [] : claimIdle(read, now - options.minIdle);
+  for (const entry of stream.log.range(group.lastDeliveredId + 1n, MAX_ID, options.limit - replies.length)) {
+    advanceGroup(stream, group, entry.id);
+    if (!options.noAck) {
+      group.assign(entry.id, consumer, now, 1);
+      consumer.activeTime = now;
+    }
+    replies.push(options.minIdle === undefined ? entryReply(entry) : [...entryReply(entry), 0, 0]);
+  }
+  return replies;
+}
+
+/** The pending entries that CLAIM could take, in the order it would. It passes over deleted ones. */
+export function* claimable({ stream, group }: GroupOfStream): Generator<PendingEntry> {
+  for (const pending of group.claimOrder) if (stream.log.get(pending.id) !== undefined) yield pending;
+}
+
+function claimIdle(read: GroupRead, deliveredBy: number): Reply[] {
+  const { stream, group, consumer, options, now } = read;
+  const idle: PendingEntry[] = [];
+  for (const pending of claimable(read)) {
+    if (pending.deliveryTime > deliveredBy || idle.push(pending) === options.limit) break;
+  }
+  return idle.map((pending) => {
+    const reply = [...entryReply(stream.log.get(pending.id)!), now - pending.deliveryTime, pending.deliveryCount];
+    group.assign(pending.id, consumer, now, oneMoreDelivery(pending));
+    consumer.activeTime = now;
+    return reply;
+  });
+}

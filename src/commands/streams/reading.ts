@@ -1,0 +1,125 @@
+import { type Bytes, beforeNul } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import { byProtocol, map, NULL_ARRAY, type Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { keysAfter } from '../../server/key-specs.js';
+import { Wait } from '../../server/wait.js';
+import { formatId, MAX_ID, MIN_ID, type StreamId } from '../../values/stream/id.js';
+import { Stream } from '../../values/stream/stream.js';
+import { claimable, deliver, redeliver } from './delivery.js';
+import { readId } from './ids.js';
+import { readReadOptions } from './read-options.js';
+import { entryReply, type GroupOfStream, requireGroup, visitConsumer } from './shared.js';
+
+// Both commands look each key up twice, as Redis's hit and miss counts show: first to check every argument, and
+// only then to read, so that an error leaves nothing delivered.
+
+/** Redis stands for `>` by the highest id, so that id, spelt out, means the same. */
+const UNDELIVERED = MAX_ID;
+
+type Served = [key: Bytes, entries: Reply[]];
+
+function servedReply(served: Served[]): Reply {
+  return served.length === 0 ? NULL_ARRAY : byProtocol(served, map(served.flat()));
+}
+
+/** The id after which XREAD reads. */
+function readPosition(argument: Bytes, stream: Stream | undefined): StreamId {
+  switch (beforeNul(argument)) {
+    case '$':
+      return stream?.lastId ?? MIN_ID;
+    case '+':
+      return stream?.size ? stream.log.last!.id - 1n : MIN_ID;
+    case '>':
+      throw new ReplyError(
+        'ERR The > ID can be specified only when calling XREADGROUP using the GROUP <group> <consumer> option.',
+      );
+    default:
+      return readId(argument);
+  }
+}
+
+function xread(client: Client, argv: Bytes[]): Reply | Wait {
+  const { db } = client;
+  const { keys, ids, limit, until } = readReadOptions(client, argv, 'xread');
+  const positions = keys.map((key, i) => readPosition(ids[i], db.readAs(key, Stream)));
+  const served: Served[] = [];
+  keys.forEach((key, i) => {
+    const entries = db.readAs(key, Stream)?.log.range(positions[i] + 1n, MAX_ID, limit);
+    if (entries?.length) served.push([key, entries.map(entryReply)]);
+  });
+  if (served.length > 0 || until === undefined) return servedReply(served);
+
+  // Read again later, `$` would skip the very entry that ended the wait.
+  const pinned = ids.map((id, i) => (beforeNul(id) === '$' ? formatId(positions[i]) : id));
+  return new Wait({ keys, type: 'stream', until, retryWith: argv.slice(0, -ids.length).concat(pinned) });
+}
+
+function readGroupPosition(argument: Bytes): StreamId {
+  const text = beforeNul(argument);
+  if (text === '$' || text === '+') {
+    throw new ReplyError(
+      `ERR The ${text} ID is meaningless in the context of XREADGROUP: you want to read the history of this consumer by specifying a proper ID, or use the > ID to get new messages. The ${text} ID would just return an empty result set.`,
+    );
+  }
+  return text === '>' ? UNDELIVERED : readId(argument);
+}
+
+/** When the next pending entry will have been idle for `minIdle`, if there is any. */
+function nextClaimTime(targets: GroupOfStream[], minIdle: number): number | undefined {
+  let oldest = Number.POSITIVE_INFINITY;
+  for (const target of targets) {
+    const [first] = claimable(target);
+    if (first !== undefined) oldest = Math.min(oldest, first.deliveryTime);
+  }
+  return Number.isFinite(oldest) ? oldest + minIdle : undefined;
+}
+
+function xreadgroup(client: Client, argv: Bytes[]): Reply | Wait {
+  const { db } = client;
+  const options = readReadOptions(client, argv, 'xreadgroup');
+  const { keys, ids, reader, until, minIdle } = options;
+  if (reader === undefined) throw new ReplyError('ERR Missing GROUP option for XREADGROUP');
+  const targets = keys.map((key, i) => ({
+    ...requireGroup(key, db.readAs(key, Stream), reader.group, ' in XREADGROUP with GROUP option'),
+    position: readGroupPosition(ids[i]),
+  }));
+
+  const served: Served[] = [];
+  for (const target of targets) {
+    const { key, stream, group, position } = target;
+    db.read(key);
+    const consumer = visitConsumer(client, target, reader.consumer);
+    const read = { key, stream, group, consumer, options, now: db.keyspace.now };
+    const entries = position === UNDELIVERED ? deliver(read) : redeliver(read, position);
+    if (entries.length > 0 || position !== UNDELIVERED) served.push([key, entries]);
+    db.resized(key, stream);
+  }
+  if (served.length > 0 || until === undefined) return servedReply(served);
+  const retryAt = minIdle === undefined ? undefined : nextClaimTime(targets, minIdle);
+  return new Wait({ keys, type: 'stream', until, wakesOnLoss: true, retryAt });
+}
+
+export const readingCommands: CommandSpec[] = [
+  {
+    name: 'xread',
+    usage: '[COUNT count] [BLOCK milliseconds] STREAMS key [key ...] id [id ...]',
+    summary: 'Reads the entries after an id from each of some streams, and can wait for them.',
+    arity: -4,
+    flags: 'readonly blocking movablekeys',
+    categories: 'stream',
+    keys: [keysAfter('STREAMS', 1, 'RO access', -1, 2)],
+    run: xread,
+  },
+  {
+    name: 'xreadgroup',
+    usage: 'GROUP group consumer [COUNT count] [BLOCK milliseconds] [CLAIM min-idle-time] [NOACK] STREAMS key [key ...] id [id ...]',
+    summary: 'Gives a consumer entries that its group has not read, or its own pending ones again, and can wait.',
+    arity: -7,
+    flags: 'write blocking movablekeys',
+    categories: 'stream',
+    keys: [keysAfter('STREAMS', 4, 'RO access', -1, 2)],
+    run: xreadgroup,
+  },
+];
