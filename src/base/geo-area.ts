@@ -1,4 +1,5 @@
 import { type Bounds, boundsOf, type Cell, cellAt, FULL_DEPTH, type Point } from './geohash.js';
+import type { Trigonometry } from './rounded-trig.js';
 
 /** The size of a search area, in meters. */
 export type Shape = { readonly radius: number } | { readonly width: number; readonly height: number };
@@ -30,14 +31,14 @@ function northSouthDistance(from: Point, to: Point): number {
 }
 
 /** Meters along a great circle, by the haversine formula. */
-export function distanceBetween(from: Point, to: Point): number {
-  const across = Math.sin((radians(to.longitude) - radians(from.longitude)) / 2);
+export function distanceBetween(from: Point, to: Point, trig: Trigonometry = Math): number {
+  const across = trig.sin((radians(to.longitude) - radians(from.longitude)) / 2);
   if (across === 0) return northSouthDistance(from, to);
   const fromLatitude = radians(from.latitude);
   const toLatitude = radians(to.latitude);
-  const up = Math.sin((toLatitude - fromLatitude) / 2);
-  const haversine = up * up + Math.cos(fromLatitude) * Math.cos(toLatitude) * across * across;
-  return 2 * EARTH_RADIUS * Math.asin(Math.sqrt(haversine));
+  const up = trig.sin((toLatitude - fromLatitude) / 2);
+  const haversine = up * up + trig.cos(fromLatitude) * trig.cos(toLatitude) * across * across;
+  return 2 * EARTH_RADIUS * trig.asin(Math.sqrt(haversine));
 }
 
 /** The point's distance from the center if it lies in the shape. A box's width is measured at the point's latitude. */
