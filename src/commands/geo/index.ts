@@ -1,3 +1,8 @@
 import type { CommandFamily } from '../../server/command-table.js';
+import { pointCommands } from './points.js';
+import { searchCommands } from './search.js';
 
-export const geoFamily: CommandFamily = { group: 'geo', commands: [] };
+export const geoFamily: CommandFamily = {
+  group: 'geo',
+  commands: [...pointCommands, ...searchCommands].map((spec) => ({ ...spec, categories: 'geo' })),
+};

@@ -1,0 +1,136 @@
+import type { Bytes } from '../../base/bytes.js';
+import { cellsCovering, distanceBetween, distanceWithin, type Shape } from '../../base/geo-area.js';
+import { type Point, pointOfScore, scoresIn } from '../../base/geohash.js';
+import { narrow } from '../../base/integers.js';
+import { ROUNDED_TRIG } from '../../base/rounded-trig.js';
+import type { Database } from '../../keyspace/database.js';
+import type { Reply } from '../../protocol/reply.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { keyAt, keysAfter } from '../../server/key-specs.js';
+import { type ScoredMember, SortedSetValue } from '../../values/sorted-set.js';
+import { distanceReply, pointReply, UNIT_USAGE } from './measures.js';
+import { type Dialect, hasDetails, type Query, readQuery } from './query.js';
+
+interface Match extends ScoredMember {
+  readonly point: Point;
+  readonly meters: number;
+}
+
+/** A cell is read this many members at a time, so that ANY can stop early in a crowded one. */
+const BATCH = 256;
+
+/** Reads the run of scores of each cell near the center, and keeps the points that are really inside the shape. */
+function findInside(set: SortedSetValue, center: Point, shape: Shape, limit: number): Match[] {
+  const matches: Match[] = [];
+  for (const { min, max } of cellsCovering(center, shape).map(scoresIn)) {
+    const start = set.skipForward(0, (_, score) => score < min);
+    const end = set.skipForward(start, (_, score) => score < max);
+    for (let rank = start; rank < end; rank += BATCH) {
+      for (const { member, score } of set.entries(rank, Math.min(end, rank + BATCH))) {
+        const point = pointOfScore(score);
+        const meters = distanceWithin(center, shape, point);
+        if (meters !== undefined) matches.push({ member, score, point, meters });
+        if (matches.length === limit) return matches;
+      }
+    }
+  }
+  return matches;
+}
+
+function find(set: SortedSetValue, { center, area, count, any, order }: Query): Match[] {
+  const matches = findInside(set, center!, area!.shape, any ? count! : Number.POSITIVE_INFINITY);
+  // COUNT without ANY asks for the nearest.
+  if (order === 'desc') matches.sort((a, b) => b.meters - a.meters);
+  else if (order === 'asc' || (count !== undefined && !any)) matches.sort((a, b) => a.meters - b.meters);
+  return matches.slice(0, count);
+}
+
+function matchReply({ member, score, point, meters }: Match, query: Query): Reply {
+  if (!hasDetails(query)) return member;
+  const reply: Reply[] = [member];
+  if (query.withdist) reply.push(distanceReply(meters / query.area!.unit));
+  if (query.withhash) reply.push(narrow(BigInt(Math.trunc(score))));
+  if (query.withcoord) reply.push(pointReply(point));
+  return reply;
+}
+
+/** Every digit of a stored distance shows, so it is measured again with more care. */
+function scoredByDistance({ member, point }: Match, { center, area }: Query): ScoredMember {
+  return { member, score: distanceBetween(center!, point, ROUNDED_TRIG) / area!.unit };
+}
+
+function search(db: Database, argv: Bytes[], dialect: Dialect): Reply {
+  const isStoreCommand = dialect.destination === 'first-argument';
+  const set = db.readAs(argv[isStoreCommand ? 2 : 1], SortedSetValue);
+  const query = readQuery(argv, dialect, set);
+  const matches = set === undefined ? [] : find(set, query);
+  if (query.destination === undefined) return matches.map((match) => matchReply(match, query));
+  const entries = query.storesDistance ? matches.map((match) => scoredByDistance(match, query)) : matches;
+  db.store(
+    query.destination,
+    SortedSetValue.of(entries, db.keyspace),
+    isStoreCommand ? 'geosearchstore' : 'georadiusstore',
+  );
+  return entries.length;
+}
+
+const TIES = 'When COUNT cuts a sorted result short, members at exactly the same distance may come in another order.';
+const TIES_AND_DIGITS = `${TIES} About 3 in 1,000 distances kept by STOREDIST differ in the last digits.`;
+
+const ORDER_USAGE = '[ASC | DESC] [COUNT count [ANY]]';
+const DETAILS_USAGE = '[WITHCOORD] [WITHDIST] [WITHHASH]';
+const AREA_USAGE = `FROMMEMBER member | FROMLONLAT longitude latitude BYRADIUS radius ${UNIT_USAGE} | BYBOX width height ${UNIT_USAGE}`;
+
+/** One of the two older searches, and its read-only twin. */
+function radiusCommands(name: string, area: Dialect['area'], centerUsage: string, summary: string): CommandSpec[] {
+  const usage = `key ${centerUsage} radius ${UNIT_USAGE} ${DETAILS_USAGE} ${ORDER_USAGE}`;
+  const firstOption = area === 'point-and-radius' ? 6 : 5;
+  const source = keyAt(1, 'RO access');
+  return [
+    {
+      name,
+      usage: `${usage} [STORE key | STOREDIST key]`,
+      summary,
+      arity: -firstOption,
+      flags: 'write denyoom movablekeys',
+      keys: [source, keysAfter('STORE', firstOption, 'OW update'), keysAfter('STOREDIST', firstOption, 'OW update')],
+      differs: TIES_AND_DIGITS,
+      run: ({ db }, argv) => search(db, argv, { area, destination: 'option' }),
+    },
+    {
+      name: `${name}_ro`,
+      usage,
+      summary: `Like ${name.toUpperCase()}, but it cannot store.`,
+      arity: -firstOption,
+      flags: 'readonly',
+      keys: [source],
+      differs: TIES,
+      run: ({ db }, argv) => search(db, argv, { area }),
+    },
+  ];
+}
+
+export const searchCommands: CommandSpec[] = [
+  {
+    name: 'geosearch',
+    usage: `key ${AREA_USAGE} ${ORDER_USAGE} ${DETAILS_USAGE}`,
+    summary: 'Finds the members inside a circle or a box.',
+    arity: -7,
+    flags: 'readonly',
+    keys: [keyAt(1, 'RO access')],
+    differs: TIES,
+    run: ({ db }, argv) => search(db, argv, { area: 'options' }),
+  },
+  {
+    name: 'geosearchstore',
+    usage: `destination source ${AREA_USAGE} ${ORDER_USAGE} [STOREDIST]`,
+    summary: 'Copies what GEOSEARCH would find into another key.',
+    arity: -8,
+    flags: 'write denyoom',
+    keys: [keyAt(1, 'OW update'), keyAt(2, 'RO access')],
+    differs: TIES_AND_DIGITS,
+    run: ({ db }, argv) => search(db, argv, { area: 'options', destination: 'first-argument' }),
+  },
+  ...radiusCommands('georadius', 'point-and-radius', 'longitude latitude', 'Finds the members near a point.'),
+  ...radiusCommands('georadiusbymember', 'member-and-radius', 'member', 'Finds the members near another member.'),
+];

@@ -1,0 +1,99 @@
+import { type Bytes, keyword } from '../../base/bytes.js';
+import { ReplyError, syntaxError } from '../../base/errors.js';
+import type { Database } from '../../keyspace/database.js';
+import type { Reply } from '../../protocol/reply.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { keyAt } from '../../server/key-specs.js';
+import { type ScoredMember, SortedSetValue } from '../../values/sorted-set.js';
+import { readDouble } from '../arguments.js';
+import { scoreReply } from './replies.js';
+
+export type AddFlag = 'nx' | 'xx' | 'gt' | 'lt' | 'ch' | 'incr';
+
+const ADD_FLAGS: readonly AddFlag[] = ['nx', 'xx', 'gt', 'lt', 'ch', 'incr'];
+
+/** The words of `allowed` that follow the key, repeats included. */
+export function leadingFlags(argv: Bytes[], allowed: readonly AddFlag[]): AddFlag[] {
+  const flags: AddFlag[] = [];
+  for (let i = 2; i < argv.length; i++) {
+    const word = keyword(argv[i]) as AddFlag;
+    if (!allowed.includes(word)) break;
+    flags.push(word);
+  }
+  return flags;
+}
+
+/** ZADD, once its arguments have been read. */
+export function addEntries(db: Database, key: Bytes, entries: ScoredMember[], flags: ReadonlySet<AddFlag>): Reply {
+  const increments = flags.has('incr');
+  const existing = db.lookupAs(key, SortedSetValue);
+  if (existing === undefined && flags.has('xx')) return increments ? null : 0;
+  const set = existing ?? db.add(key, new SortedSetValue());
+  set.reserve(entries.length, db.keyspace);
+
+  let added = 0;
+  let updated = 0;
+  let lastScore: number | undefined;
+  for (const { member, score: given } of entries) {
+    const current = set.score(member);
+    if (flags.has(current === undefined ? 'xx' : 'nx')) continue;
+    const score = increments && current !== undefined ? current + given : given;
+    if (Number.isNaN(score)) throw new ReplyError('ERR resulting score is not a number (NaN)');
+    if (current === undefined) {
+      set.insert(member, score, db.keyspace);
+      added++;
+    } else if ((flags.has('gt') && score <= current) || (flags.has('lt') && score >= current)) {
+      continue;
+    } else if (score !== current) {
+      set.rescore(member, score);
+      updated++;
+    }
+    lastScore = score;
+  }
+
+  // Even a command that changes no score may have changed the encoding.
+  if (added + updated === 0) db.resized(key, set);
+  else db.edited(key, set, increments ? 'zincr' : 'zadd');
+  if (increments) return scoreReply(lastScore);
+  return flags.has('ch') ? added + updated : added;
+}
+
+function add(db: Database, argv: Bytes[], implied?: AddFlag): Reply {
+  const words = leadingFlags(argv, ADD_FLAGS);
+  const flags = new Set(words);
+  if (implied) flags.add(implied);
+  const first = 2 + words.length;
+  const count = (argv.length - first) / 2;
+  if (count === 0 || !Number.isInteger(count)) throw syntaxError();
+  if (flags.has('nx') && flags.has('xx')) {
+    throw new ReplyError('ERR XX and NX options at the same time are not compatible');
+  }
+  if (Number(flags.has('nx')) + Number(flags.has('gt')) + Number(flags.has('lt')) > 1) {
+    throw new ReplyError('ERR GT, LT, and/or NX options at the same time are not compatible');
+  }
+  if (flags.has('incr') && count > 1) throw new ReplyError('ERR INCR option supports a single increment-element pair');
+  const entries: ScoredMember[] = [];
+  for (let i = first; i < argv.length; i += 2) entries.push({ member: argv[i + 1], score: readDouble(argv[i]) });
+  return addEntries(db, argv[1], entries, flags);
+}
+
+export const addCommands: CommandSpec[] = [
+  {
+    name: 'zadd',
+    usage: 'key [NX | XX] [GT | LT] [CH] [INCR] score member [score member ...]',
+    summary: 'Gives members their scores, adding those that are new.',
+    arity: -4,
+    flags: 'write denyoom fast',
+    keys: [keyAt(1, 'RW update')],
+    run: ({ db }, argv) => add(db, argv),
+  },
+  {
+    name: 'zincrby',
+    usage: 'key increment member',
+    summary: "Adds to a member's score, which starts at 0.",
+    arity: 4,
+    flags: 'write denyoom fast',
+    keys: [keyAt(1, 'RW access update')],
+    run: ({ db }, argv) => add(db, argv, 'incr'),
+  },
+];

@@ -1,0 +1,165 @@
+import { type Bytes, keyword } from '../../base/bytes.js';
+import { ReplyError, syntaxError } from '../../base/errors.js';
+import type { Database } from '../../keyspace/database.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { keyAt } from '../../server/key-specs.js';
+import { type ScoredMember, SortedSetValue } from '../../values/sorted-set.js';
+import { readInteger } from '../arguments.js';
+import { type IntervalKind, readInterval, WHOLE_WALK } from './intervals.js';
+import { entriesReply } from './replies.js';
+
+/** What a command's name settles. ZRANGE and ZRANGESTORE leave the kind and direction to their options. */
+interface Preset {
+  readonly kind?: IntervalKind;
+  readonly reverse?: boolean;
+  readonly stores?: boolean;
+}
+
+interface Selection {
+  readonly entries: ScoredMember[];
+  readonly kind: IntervalKind;
+  readonly withScores: boolean;
+}
+
+const BOUNDS: Record<IntervalKind, string> = { rank: 'start stop', score: 'min max', lex: 'min max' };
+
+/** Reads `key min max [option ...]`, and finds those entries. */
+function select(db: Database, [key, first, second, ...options]: Bytes[], preset: Preset): Selection {
+  let { kind, reverse } = preset;
+  let { offset, count } = WHOLE_WALK;
+  let withScores = false;
+  for (let i = 0; i < options.length; i++) {
+    const word = keyword(options[i]);
+    if (word === 'withscores' && !preset.stores) withScores = true;
+    else if (word === 'rev' && reverse === undefined) reverse = true;
+    else if (word === 'byscore' && kind === undefined) kind = 'score';
+    else if (word === 'bylex' && kind === undefined) kind = 'lex';
+    else if (word === 'limit' && i + 2 < options.length) {
+      offset = readInteger(options[++i]);
+      count = readInteger(options[++i]);
+    } else throw syntaxError();
+  }
+  kind ??= 'rank';
+  reverse ??= false;
+  if (kind === 'rank' && count !== -1) {
+    throw new ReplyError('ERR syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX');
+  }
+  if (kind === 'lex' && withScores) {
+    throw new ReplyError('ERR syntax error, WITHSCORES not supported in combination with BYLEX');
+  }
+  const interval = reverse && kind !== 'rank' ? readInterval(kind, second, first) : readInterval(kind, first, second);
+  const set = db.readAs(key, SortedSetValue);
+  if (set === undefined) return { entries: [], kind, withScores };
+  const { start, end } = interval(set, { reverse, offset, count });
+  return { entries: set.entries(start, end, reverse), kind, withScores };
+}
+
+function readCommand(name: string, usage: string, summary: string, preset: Preset): CommandSpec {
+  return {
+    name,
+    usage,
+    summary,
+    arity: -4,
+    flags: 'readonly',
+    keys: [keyAt(1, 'RO access')],
+    run({ db }, argv) {
+      const { entries, withScores } = select(db, argv.slice(1), preset);
+      return entriesReply(entries, withScores);
+    },
+  };
+}
+
+function countCommand(name: string, kind: IntervalKind, summary: string): CommandSpec {
+  return {
+    name,
+    usage: `key ${BOUNDS[kind]}`,
+    summary,
+    arity: 4,
+    flags: 'readonly fast',
+    keys: [keyAt(1, 'RO access')],
+    run({ db }, [, key, min, max]) {
+      const interval = readInterval(kind, min, max);
+      const set = db.readAs(key, SortedSetValue);
+      if (set === undefined) return 0;
+      const { start, end } = interval(set, WHOLE_WALK);
+      return end - start;
+    },
+  };
+}
+
+function removeCommand(kind: IntervalKind, summary: string): CommandSpec {
+  const name = `zremrangeby${kind}`;
+  return {
+    name,
+    usage: `key ${BOUNDS[kind]}`,
+    summary,
+    arity: 4,
+    flags: 'write',
+    keys: [keyAt(1, 'RW delete')],
+    run({ db }, [, key, min, max]) {
+      const interval = readInterval(kind, min, max);
+      const set = db.lookupAs(key, SortedSetValue);
+      if (set === undefined) return 0;
+      const { start, end } = interval(set, WHOLE_WALK);
+      if (start === end) return 0;
+      set.deleteRange(start, end);
+      db.edited(key, set, name);
+      return end - start;
+    },
+  };
+}
+
+const LIMIT = '[LIMIT offset count]';
+
+export const rangeCommands: CommandSpec[] = [
+  readCommand(
+    'zrange',
+    `key start stop [BYSCORE | BYLEX] [REV] ${LIMIT} [WITHSCORES]`,
+    'Lists the members between two ranks, scores or names.',
+    {},
+  ),
+  readCommand('zrevrange', 'key start stop [WITHSCORES]', 'Lists the members between two ranks, highest first.', {
+    kind: 'rank',
+    reverse: true,
+  }),
+  readCommand('zrangebyscore', `key min max [WITHSCORES] ${LIMIT}`, 'Lists the members between two scores.', {
+    kind: 'score',
+    reverse: false,
+  }),
+  readCommand(
+    'zrevrangebyscore',
+    `key max min [WITHSCORES] ${LIMIT}`,
+    'Lists the members between two scores, highest first.',
+    { kind: 'score', reverse: true },
+  ),
+  readCommand('zrangebylex', `key min max ${LIMIT}`, 'Lists the members between two names.', {
+    kind: 'lex',
+    reverse: false,
+  }),
+  readCommand('zrevrangebylex', `key max min ${LIMIT}`, 'Lists the members between two names, last first.', {
+    kind: 'lex',
+    reverse: true,
+  }),
+  {
+    name: 'zrangestore',
+    usage: `destination source start stop [BYSCORE | BYLEX] [REV] ${LIMIT}`,
+    summary: 'Copies what ZRANGE would list into another key.',
+    arity: -5,
+    flags: 'write denyoom',
+    keys: [keyAt(1, 'OW update'), keyAt(2, 'RO access')],
+    run({ db }, argv) {
+      const { entries, kind } = select(db, argv.slice(2), { stores: true });
+      const result = new SortedSetValue();
+      // Redis knows the size beforehand only for ranks. It shows: a negative zero that passes through a listpack is lost.
+      if (kind === 'rank') result.reserve(entries.length, db.keyspace);
+      for (const { member, score } of entries) result.insert(member, score, db.keyspace);
+      db.store(argv[1], result, 'zrangestore');
+      return entries.length;
+    },
+  },
+  countCommand('zcount', 'score', 'Counts the members between two scores.'),
+  countCommand('zlexcount', 'lex', 'Counts the members between two names.'),
+  removeCommand('rank', 'Removes the members between two ranks.'),
+  removeCommand('score', 'Removes the members between two scores.'),
+  removeCommand('lex', 'Removes the members between two names.'),
+];
