@@ -45,7 +45,8 @@ function show(reply: Reply, protocol: Protocol): Shown {
     case 'big-number':
       return protocol === 3 ? `(big number) ${formatText(reply.digits)}` : quote(reply.digits);
     case 'verbatim':
-      return protocol === 3 ? formatText(reply.text) : quote(reply.text);
+      // RESP2 has no such type, but redis-cli knows the commands that answer with it and prints them the same way.
+      return formatText(reply.text).replace(/\n$/, '');
     case 'null-array':
       return '(nil)';
     case 'map':

@@ -21,6 +21,8 @@ export interface Transport {
   /** Takes an exception that is a bug in the engine. Without this, it is thrown to the session's caller. */
   report?(error: unknown): void;
   readonly peer?: Peer;
+  /** True if the far end is another machine, which `protected-mode` may refuse. */
+  readonly isRemote?: boolean;
   readonly readBytes?: BytesReader;
 }
 
@@ -33,6 +35,9 @@ const UNCOUNTED_OUTPUT_BYTES = 16 * 1024;
 const MAX_UNAUTHENTICATED_INPUT_BYTES = 1024 * 1024;
 /** A web page can make a browser post to a local port. These words give it away before the body is run as commands. */
 const HTTP_WORD = /^(?:post|host:)$/i;
+const PROTECTED_MODE =
+  'DENIED Redis is running in protected mode because protected mode is enabled and no password is set for the ' +
+  'default user. To accept connections from other machines, set requirepass, or set protected-mode to no.';
 
 /** One RESP connection, over a socket or anything else that carries bytes. */
 export class Session implements ClientOutput {
@@ -66,6 +71,11 @@ export class Session implements ClientOutput {
     this.client = server.connect(this, transport.peer);
     this.idleTimeout.clients.add(this.client);
     this.idleTimeout.watch(this.client);
+    if (transport.isRemote && server.settings['protected-mode'] && this.isAuthenticated) {
+      server.stats.connectionsRejected++;
+      this.client.send(new ReplyError(PROTECTED_MODE));
+      this.closeAfterReplies(this.client);
+    }
   }
 
   /** Runs the commands that `chunk` completes, and writes their replies before it returns. */

@@ -47,7 +47,7 @@ test.each([
   [null, '(nil)', '(nil)'],
   [true, '(integer) 1', '(true)'],
   [double(2.5), '"2.5"', '(double) 2.5'],
-  [verbatim('a\nb'), '"a\\nb"', 'a\nb'],
+  [verbatim('a\r\nb\r\n'), 'a\nb', 'a\nb'],
   [pairs(['a', 1]), '1) "a"\n2) (integer) 1', '1) 1) "a"\n   2) (integer) 1'],
 ])('prints reply %# in each protocol', (reply, resp2, resp3) => {
   expect(formatReply(reply, 2)).toBe(resp2);

@@ -1,0 +1,45 @@
+import type { Socket } from 'node:net';
+import type { Peer } from '../server/client.js';
+import type { Server } from '../server/server.js';
+import { Session } from '../server/session.js';
+import { readBytes } from './read-bytes.js';
+
+const LOOPBACK = /^(?:(?:::ffff:)?127\.|::1$)/;
+
+/** Serves one accepted socket until either side ends it. `path` is the Unix socket it came through, if any. */
+export function serveSocket(
+  server: Server,
+  socket: Socket,
+  path: string | undefined,
+  report: (error: unknown) => void,
+): Session {
+  const session = new Session(server, {
+    write: (bytes) => socket.write(bytes, 'latin1'),
+    close: () => socket.destroySoon(),
+    abort: () => socket.destroy(),
+    unsentBytes: () => socket.writableLength,
+    report,
+    peer: peerOf(socket, path),
+    isRemote: path === undefined && !LOOPBACK.test(socket.remoteAddress ?? ''),
+    readBytes,
+  });
+  socket.on('data', (chunk: Buffer) => session.receive(chunk));
+  socket.on('drain', () => session.drained());
+  socket.on('end', () => session.endInput());
+  // A reset or a broken pipe is the client's way of leaving.
+  socket.on('error', () => session.end());
+  socket.on('close', () => session.end());
+  return session;
+}
+
+function peerOf(socket: Socket, path: string | undefined): Peer {
+  if (path !== undefined) return { address: `${path}:0`, localAddress: `${path}:0` };
+  return {
+    address: hostAndPort(socket.remoteAddress, socket.remotePort),
+    localAddress: hostAndPort(socket.localAddress, socket.localPort),
+  };
+}
+
+export function hostAndPort(host = '?', port = 0): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}
