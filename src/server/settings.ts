@@ -9,9 +9,20 @@ export interface OutputLimit {
 
 /** The parameters that shape the engine's behaviour, under their Redis names and in the form the code reads. */
 export interface Settings extends KeyspaceSettings {
+  'acl-pubsub-default': 'allchannels' | 'resetchannels';
+  'acllog-max-len': number;
   activerehashing: boolean;
+  'busy-reply-threshold': number;
+  'cluster-allow-pubsubshard-when-down': boolean;
+  'cluster-allow-reads-when-down': boolean;
+  'cluster-announce-hostname': Bytes;
+  'cluster-announce-ip': Bytes;
+  'cluster-announce-port': number;
+  'cluster-preferred-endpoint-type': 'ip' | 'hostname' | 'unknown-endpoint';
+  'cluster-require-full-coverage': boolean;
   'client-output-buffer-limit': Readonly<Record<'normal' | 'slave' | 'pubsub', OutputLimit>>;
   'client-query-buffer-limit': number;
+  'enable-debug-command': 'no' | 'yes' | 'local';
   maxclients: number;
   maxmemory: number;
   'maxmemory-samples': number;
@@ -21,6 +32,8 @@ export interface Settings extends KeyspaceSettings {
   'protected-mode': boolean;
   'proto-max-bulk-len': number;
   requirepass: Bytes;
+  'slowlog-entry-max-argc': number;
+  'slowlog-entry-max-string-len': number;
   'slowlog-log-slower-than': number;
   'slowlog-max-len': number;
   'stream-idmp-duration': number;
@@ -33,16 +46,27 @@ const MEGABYTE = 1024 * 1024;
 
 export function defaultSettings(): Settings {
   return {
+    'acl-pubsub-default': 'resetchannels',
+    'acllog-max-len': 128,
     'active-expire-effort': 1,
     activerehashing: true,
+    'busy-reply-threshold': 5000,
     'client-output-buffer-limit': {
       normal: { hardBytes: 0, softBytes: 0, softSeconds: 0 },
       slave: { hardBytes: 256 * MEGABYTE, softBytes: 64 * MEGABYTE, softSeconds: 60 },
       pubsub: { hardBytes: 32 * MEGABYTE, softBytes: 8 * MEGABYTE, softSeconds: 60 },
     },
     'client-query-buffer-limit': 1024 * MEGABYTE,
+    'cluster-allow-pubsubshard-when-down': true,
+    'cluster-allow-reads-when-down': false,
+    'cluster-announce-hostname': '',
+    'cluster-announce-ip': '',
+    'cluster-announce-port': 0,
     'cluster-enabled': false,
+    'cluster-preferred-endpoint-type': 'ip',
+    'cluster-require-full-coverage': true,
     databases: 16,
+    'enable-debug-command': 'local',
     'hash-max-listpack-entries': 512,
     'hash-max-listpack-value': 64,
     'hll-sparse-max-bytes': 3000,
@@ -67,6 +91,8 @@ export function defaultSettings(): Settings {
     'set-max-intset-entries': 512,
     'set-max-listpack-entries': 128,
     'set-max-listpack-value': 64,
+    'slowlog-entry-max-argc': 32,
+    'slowlog-entry-max-string-len': 128,
     'slowlog-log-slower-than': 10_000,
     'slowlog-max-len': 128,
     'stream-idmp-duration': 100,

@@ -1,19 +1,97 @@
+import { type Bytes, beforeNul, bytesFromText, keyword } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import { Hook } from '../../base/hook.js';
 import { defaultSettings, type Settings } from '../settings.js';
+import { InvalidValue } from './kinds.js';
+import { IMMUTABLE, PARAMETERS, type Parameter, PROTECTED } from './parameters.js';
 
 /** Redis parameters by name. A value is written as in `redis.conf`, or as a number or boolean. */
 export type ConfigOptions = Readonly<Record<string, string | number | boolean>>;
 
+/** A value of `ConfigOptions` as Redis would be given it. */
+export function optionText(name: string, value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint') return String(value);
+  throw new TypeError(`Config parameter '${name}' must be a string, a number or a boolean`);
+}
+
+function refusal(name: Bytes, reason: string): ReplyError {
+  return new ReplyError(`ERR CONFIG SET failed (possibly related to argument '${beforeNul(name)}') - ${reason}`);
+}
+
+function checkSettable(names: readonly Bytes[]): void {
+  const seen = new Set<string>();
+  for (const name of names) {
+    const parameter = PARAMETERS.get(keyword(name));
+    if (!parameter) {
+      throw new ReplyError(`ERR Unknown option or number of arguments for CONFIG SET - '${beforeNul(name)}'`);
+    }
+    if (IMMUTABLE.has(parameter.name)) throw refusal(name, "can't set immutable config");
+    if (PROTECTED.has(parameter.name)) throw refusal(name, "can't set protected config");
+    if (seen.has(keyword(name))) throw refusal(name, 'duplicate parameter');
+    seen.add(keyword(name));
+  }
+}
+
 /** One engine's parameters. */
 export class Config {
   readonly settings: Settings = defaultSettings();
+  /** CONFIG SET has set this parameter, perhaps to the value it had. Every value of that command is in place by then. */
+  readonly changed = new Hook<[name: string]>();
+  /** What has been set, exactly: `settings` holds a huge integer rounded, and no inert parameter. */
+  private readonly values = new Map<Parameter, unknown>();
 
   constructor(options: ConfigOptions) {
-    for (const [name, value] of Object.entries(options)) {
-      const current: unknown = this.settings[name as keyof Settings];
-      if (current === undefined) throw new TypeError(`Unknown config parameter '${name}'`);
-      const isOn = value === true || value === 'yes';
-      const parsed = typeof current === 'number' ? Number(value) : typeof current === 'boolean' ? isOn : value;
-      Object.assign(this.settings, { [name]: parsed });
+    if (typeof options !== 'object' || options === null || Symbol.iterator in options) {
+      throw new TypeError('config must be an object of parameter names and values');
     }
+    for (const [name, value] of Object.entries(options)) this.configure(name, value);
+    if (this.settings['cluster-enabled']) this.configure('databases', 1);
+  }
+
+  /** Sets a parameter for the engine's owner, who may set any. */
+  configure(name: string, value: ConfigOptions[string]): void {
+    const parameter = PARAMETERS.get(name.toLowerCase());
+    if (!parameter) throw new TypeError(`Unknown config parameter '${name}'`);
+    const text = optionText(name, value);
+    try {
+      this.store(parameter, parameter.kind.parse(bytesFromText(text), this.currentValue(parameter)));
+    } catch (error) {
+      if (!(error instanceof InvalidValue)) throw error;
+      throw new RangeError(`Config parameter '${name}' cannot be ${JSON.stringify(text)}: ${error.message}`);
+    }
+  }
+
+  /** The value as CONFIG GET prints it, by lower-case name or alias. */
+  get(name: string): Bytes | undefined {
+    const parameter = PARAMETERS.get(name);
+    return parameter?.kind.format(this.currentValue(parameter));
+  }
+
+  /** CONFIG SET: takes all of the changes, or throws a ReplyError and takes none. */
+  set(changes: readonly (readonly [name: Bytes, text: Bytes])[]): void {
+    checkSettable(changes.map(([name]) => name));
+    const parsed = changes.map(([name, text]) => {
+      const parameter = PARAMETERS.get(keyword(name))!;
+      try {
+        return { parameter, value: parameter.kind.parse(text, this.currentValue(parameter)) };
+      } catch (error) {
+        throw error instanceof InvalidValue ? refusal(keyword(name), error.message) : error;
+      }
+    });
+    for (const { parameter, value } of parsed) this.store(parameter, value);
+    for (const { parameter } of parsed) this.changed.emit(parameter.name);
+  }
+
+  private currentValue(parameter: Parameter): unknown {
+    const { name, kind, inertDefault } = parameter;
+    if (this.values.has(parameter)) return this.values.get(parameter);
+    return inertDefault === undefined ? this.settings[name as keyof Settings] : kind.parse(inertDefault, undefined);
+  }
+
+  private store(parameter: Parameter, value: unknown): void {
+    this.values.set(parameter, value);
+    if (parameter.inertDefault !== undefined) return;
+    Object.assign(this.settings, { [parameter.name]: typeof value === 'bigint' ? Number(value) : value });
   }
 }

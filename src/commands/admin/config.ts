@@ -1,0 +1,76 @@
+import { type Bytes, keyword } from '../../base/bytes.js';
+import { ReplyError, syntaxError } from '../../base/errors.js';
+import { globMatchesIgnoringCase } from '../../base/glob.js';
+import { KeyspaceStats } from '../../keyspace/keyspace.js';
+import { map, OK, type Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { PARAMETERS } from '../../server/config/parameters.js';
+import { ServerStats } from '../../server/stats.js';
+import { container } from '../help.js';
+import { ADMIN_FLAGS } from './flags.js';
+
+function configGet({ server }: Client, argv: Bytes[]): Reply {
+  // A parameter that is asked for by name comes back spelt as it was asked for.
+  const spellings = new Map<string, Bytes>();
+  for (const pattern of argv.slice(2)) {
+    const isGlob = /[*?[]/.test(pattern);
+    const names = isGlob
+      ? [...PARAMETERS.keys()].filter((name) => globMatchesIgnoringCase(pattern, name))
+      : [keyword(pattern)].filter((name) => PARAMETERS.has(name));
+    for (const name of names) if (!spellings.has(name)) spellings.set(name, isGlob ? name : pattern);
+  }
+  return map([...spellings].flatMap(([name, spelling]) => [spelling, server.config.get(name)!]));
+}
+
+function configSet({ server }: Client, argv: Bytes[]): Reply {
+  if (argv.length % 2 !== 0) throw syntaxError();
+  const changes: [Bytes, Bytes][] = [];
+  for (let i = 2; i < argv.length; i += 2) changes.push([argv[i], argv[i + 1]]);
+  server.config.set(changes);
+  return OK;
+}
+
+export const configCommands: CommandSpec[] = [
+  ...container('config', "Reads and changes the server's parameters."),
+  {
+    name: 'config|get',
+    usage: 'pattern [pattern ...]',
+    summary: 'Gives the parameters whose names match, with their values.',
+    arity: -3,
+    flags: ADMIN_FLAGS,
+    differs: 'It knows only the parameters in [Configuration](configuration.md).',
+    run: configGet,
+  },
+  {
+    name: 'config|set',
+    usage: 'parameter value [parameter value ...]',
+    summary: 'Changes parameters: all of them, or none if one is refused.',
+    arity: -4,
+    flags: ADMIN_FLAGS,
+    differs: 'Some parameters are [only stored](configuration.md). `bind`, `port`, `dir` and `dbfilename` are refused.',
+    run: configSet,
+  },
+  {
+    name: 'config|resetstat',
+    usage: '',
+    summary: "Sets INFO's counters back to zero.",
+    arity: 2,
+    flags: ADMIN_FLAGS,
+    run({ server }) {
+      server.stats = new ServerStats();
+      server.keyspace.stats = new KeyspaceStats();
+      return OK;
+    },
+  },
+  {
+    name: 'config|rewrite',
+    usage: '',
+    summary: 'Fails, as on a Redis that has no config file.',
+    arity: 2,
+    flags: ADMIN_FLAGS,
+    run() {
+      throw new ReplyError('ERR The server is running without a config file');
+    },
+  },
+];
