@@ -10,12 +10,13 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-const { family, commands, seed } = new Command('fuzz')
+const { family, commands, seed, verbose } = new Command('fuzz')
   .option('--family <names...>', 'only these grammars of test/fuzz/grammars')
   .option('--commands <count>', 'how many commands must agree', wholeNumber, 5_000_000)
   .option('--seed <number>', 'repeats an earlier run', wholeNumber, randomInt(1e6))
+  .option('--verbose', 'show the differences that are set aside')
   .parse()
-  .opts<{ family?: string[]; commands: number; seed: number }>();
+  .opts<{ family?: string[]; commands: number; seed: number; verbose?: true }>();
 
 const started = performance.now();
 let nextProgress = PROGRESS_EVERY;
@@ -32,6 +33,6 @@ function onProgress(result: FuzzResult): void {
   console.log(summary(result));
 }
 
-const result = await fuzz({ families: family, commands, seed, onProgress });
+const result = await fuzz({ families: family, commands, seed, onProgress, onSetAside: verbose && console.log });
 console.log(result.failure ? `Seed ${seed} found a difference:\n\n${result.failure}` : summary(result));
 process.exitCode = result.failure ? 1 : 0;

@@ -60,7 +60,7 @@ export class Tracking {
     server.commandRan.add((client, command, argv, reply) => this.noteReads(client, command, argv, reply));
     server.clientReset.add((client) => this.disable(client));
     server.keyspace.keyChanged.add((_db, key, cause) => this.keyChanged(key, cause === 'command'));
-    server.keyspace.flushed.add(() => this.flushed(true));
+    server.keyspace.flushed.add((_db, freeing) => this.flushed(freeing === 'wait'));
   }
 
   /** Turns tracking on, or changes its options. Prefixes add to those that the client has. */
@@ -131,7 +131,7 @@ export class Tracking {
   private flushed(repliesLater: boolean): void {
     this.readers = new Dict(this.server.keyspace.dicts);
     for (const client of this.trackers.keys()) {
-      if (client !== this.server.currentClient || repliesLater) this.send(client, null);
+      if (client !== this.server.currentClient || repliesLater) this.send(client, null, repliesLater);
       else this.held.push([client, null]);
     }
   }
@@ -164,7 +164,7 @@ export class Tracking {
     }
   }
 
-  private send(client: Client, keys: Invalidation): void {
+  private send(client: Client, keys: Invalidation, aheadOfReply = false): void {
     const tracker = this.trackers.get(client);
     const redirect = tracker?.redirect ?? 0;
     const target = redirect === 0 ? client : this.server.clients.get(redirect);
@@ -172,16 +172,11 @@ export class Tracking {
       tracker!.isRedirectBroken = true;
       if (client.protocol === 3) client.push(push(['tracking-redir-broken', redirect]));
     } else if (target.protocol === 3) {
-      this.deliver(target, push(['invalidate', keys]), keys === null);
+      (aheadOfReply ? target.output : target).push(push(['invalidate', keys]));
     } else if (redirect !== 0 && target.subscriptionCount > 0) {
       // RESP2 has no pushes, so the message poses as one from a channel.
       target.push(push(['message', INVALIDATION_CHANNEL, keys]));
     }
-  }
-
-  private deliver(target: Client, message: Reply, aheadOfReply: boolean): void {
-    if (aheadOfReply && target.mayBlock && !target.isClosed) target.output.push(message);
-    else target.push(message);
   }
 }
 

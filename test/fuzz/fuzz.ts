@@ -11,6 +11,7 @@ export interface FuzzOptions {
   readonly families?: readonly string[];
   readonly commands: number;
   readonly seed: number;
+  readonly onSetAside?: (difference: string) => void;
   readonly onProgress?: (result: FuzzResult) => void;
 }
 
@@ -26,14 +27,15 @@ export interface FuzzResult {
 
 const SEQUENCES_PER_ROUND = 40;
 
-export async function fuzz({ families, commands, seed, onProgress }: FuzzOptions): Promise<FuzzResult> {
+export async function fuzz(options: FuzzOptions): Promise<FuzzResult> {
+  const { families, commands, seed, onProgress } = options;
   const generators = await generatorsFor(families);
   const result: FuzzResult = { commands: 0, sequences: 0, indeterminate: 0 };
   const redis = await RedisRunner.start();
   try {
     for (let round = 0; result.commands < commands && !result.failure; round++) {
       const property = fc.asyncProperty(generators[round % generators.length], (sequence) =>
-        check(sequence, redis, result),
+        check(sequence, redis, result, options),
       );
       const roundSeed = (Math.imul(seed, 1_000_003) + round) | 0;
       const details = await fc.check(property, { seed: roundSeed, numRuns: SEQUENCES_PER_ROUND, unbiased: true });
@@ -58,7 +60,12 @@ async function generatorsFor(families: readonly string[] | undefined): Promise<f
   return [sequences(focus, all)];
 }
 
-async function check(sequence: Sequence, redis: RedisRunner, result: FuzzResult): Promise<void> {
+async function check(
+  sequence: Sequence,
+  redis: RedisRunner,
+  result: FuzzResult,
+  { onSetAside }: FuzzOptions,
+): Promise<void> {
   const now = Date.now();
   const run = runOnEngine(sequence, { seed: 1, now });
   if (run.crash) throw new Error(`${scenarioSource(sequence, run)}\nThe engine threw ${(run.crash as Error).stack}`);
@@ -72,6 +79,7 @@ async function check(sequence: Sequence, redis: RedisRunner, result: FuzzResult)
     result.sequences++;
   } else if (isIndeterminate(sequence, run, difference, now, skewMs)) {
     result.indeterminate++;
+    onSetAside?.(describeDifference(run, difference));
   } else {
     throw new Error(`${scenarioSource(sequence, run, difference)}\n${describeDifference(run, difference)}`);
   }

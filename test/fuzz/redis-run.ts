@@ -3,7 +3,8 @@ import { settle } from '../support/redis-target.js';
 import { encodeCommand, type Frame, isError, plain } from '../support/resp.js';
 import { SocketConnection } from '../support/socket-connection.js';
 import type { Config } from '../support/target.js';
-import { BASE_CONFIG, type EngineRun, greeting, type Sent } from './engine-run.js';
+import { BASE_CONFIG, type EngineRun, greeting, type Sent, WATCHER } from './engine-run.js';
+import { INSPECTOR } from './inspection.js';
 import type { Sequence } from './sequences.js';
 
 /** After this long without the frames that the engine sent, ask Redis whether it has any more to send. */
@@ -37,13 +38,16 @@ export class RedisRunner {
   async replay({ protocol, config }: Sequence, run: EngineRun): Promise<Map<string, Frame[]>> {
     await this.#configure(config);
     await this.#control.call('FLUSHALL', 'ASYNC');
-    await Promise.all([...run.received.keys()].map((name) => this.#greet(name, protocol)));
+    const names = new Set([...this.#clients.keys(), ...run.received.keys()]);
+    await Promise.all([...names].map((name) => this.#prepare(name, protocol)));
     for (const batch of batches(run.sent)) await this.#send(batch);
     await this.#settle();
     const received = new Map([...this.#clients].map(([name, connection]) => [name, connection.take()]));
     const isSpoiled = (name: string): boolean =>
-      run.stuck.has(name) || received.get(name)!.length !== (run.received.get(name)?.length ?? 0);
-    await this.#reset(isSpoiled);
+      this.#clients.get(name)!.closed ||
+      run.stuck.has(name) ||
+      received.get(name)!.length !== (run.received.get(name)?.length ?? 0);
+    await this.#drop([...names].filter(isSpoiled));
     return received;
   }
 
@@ -59,9 +63,14 @@ export class RedisRunner {
     if (isError(reply)) throw new Error(reply.text);
   }
 
-  async #greet(name: string, protocol: number): Promise<void> {
-    if (!this.#clients.has(name)) this.#clients.set(name, await SocketConnection.open(this.#server.port));
-    await this.#clients.get(name)!.call(...greeting(name, protocol));
+  /** Connections serve sequence after sequence where they can: opening millions would use up the ports. */
+  async #prepare(name: string, protocol: number): Promise<void> {
+    if (this.#clients.has(name) && (name === WATCHER || name === INSPECTOR)) return;
+    const connection = this.#clients.get(name) ?? (await SocketConnection.open(this.#server.port));
+    this.#clients.set(name, connection);
+    connection.send(encodeCommand(['RESET']) + encodeCommand(greeting(name, protocol)));
+    await connection.until(() => connection.inbox.at(-2)?.text === 'RESET');
+    connection.take();
   }
 
   async #send(batch: Sent[]): Promise<void> {
@@ -72,22 +81,11 @@ export class RedisRunner {
     if (!arrived) await this.#settle();
   }
 
-  /** Keeps connections for the next sequence where it can: opening millions would use up the ports. */
-  async #reset(isSpoiled: (name: string) => boolean): Promise<void> {
-    const dropped: SocketConnection[] = [];
-    const resets = [...this.#clients].map(async ([name, connection]) => {
-      if (connection.closed || isSpoiled(name)) {
-        connection.close();
-        dropped.push(connection);
-        this.#clients.delete(name);
-        return;
-      }
-      connection.send(encodeCommand(['RESET']));
-      await connection.until(() => connection.inbox.some(({ text }) => text === 'RESET'));
-      connection.take();
-    });
-    await Promise.all(resets);
-    if (dropped.length > 0) await settle(this.#control, dropped);
+  async #drop(names: string[]): Promise<void> {
+    const connections = names.map((name) => this.#clients.get(name)!);
+    for (const connection of connections) connection.close();
+    for (const name of names) this.#clients.delete(name);
+    if (names.length > 0) await settle(this.#control, connections);
   }
 
   #settle(): Promise<void> {

@@ -76,7 +76,8 @@ function withMistakes(command: fc.Arbitrary<string[]>): fc.Arbitrary<string[]> {
 function groupsOf(rule: Rule, words: Words): fc.Arbitrary<Group> {
   const { template, agree, verbatim } = fullRule(rule);
   const commands = template.split(' ; ').map((part) => compileTemplate(part, words));
-  if (commands.length === 1) return (verbatim ? commands[0] : withMistakes(commands[0])).map((argv) => [{ argv, agree }]);
+  if (commands.length === 1)
+    return (verbatim ? commands[0] : withMistakes(commands[0])).map((argv) => [{ argv, agree }]);
   return fc.tuple(...commands).map(([first, ...rest]) => {
     const fill = (word: string): string => (/^\$\d$/.test(word) ? first[Number(word[1])] : word);
     return [{ argv: first, agree }, ...rest.map((argv) => ({ argv: argv.map(fill) }))];
@@ -108,7 +109,7 @@ export function sequences(focus: Grammar[], all: Grammar[]): fc.Arbitrary<Sequen
   const turn = fc
     .tuple(
       fc.constantFrom(...CLIENTS),
-      fc.array(oneOf([30, group], [2, transaction], [1, watch]), { maxLength: 24, size: 'max' }),
+      fc.array(oneOf([30, group], [2, transaction], [1, watch]), { maxLength: 40, size: 'max' }),
     )
     .map(([client, groups]) => groups.map((each) => each.map((command) => ({ ...command, client }))));
   const small = Object.assign({}, SMALL_ENCODINGS, ...all.map(({ smallConfig }) => smallConfig));

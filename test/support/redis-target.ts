@@ -6,7 +6,8 @@ import type { Config, Target } from './target.js';
 
 const PATIENCE_MS = 20_000;
 
-type ClientRow = Record<string, string>;
+/** One line of CLIENT LIST. */
+type ClientRow = string;
 
 export async function redisTarget(config: Config, observed: boolean): Promise<Target> {
   const server = await startRedis(configArguments(config));
@@ -50,23 +51,29 @@ export async function settle(observer: SocketConnection, connections: SocketConn
   // Twice, because Redis resumes unblocked clients only at the end of a turn of its event loop.
   await poll(async () => (await allIdle()) && allIdle(), 'every client to be served');
   for (const connection of connections) {
-    const written = Number(rows.get(connection.address)?.['tot-net-out']);
+    const row = rows.get(connection.address);
+    const written = row ? Number(field(row, 'tot-net-out')) : 0;
     await connection.until(() => connection.bytesReceived >= written);
   }
 }
 
 function isIdle(connection: SocketConnection, row: ClientRow | undefined): boolean {
   if (!row || connection.closed) return !row && connection.closed;
-  const isFlushing = row.flags.includes('b') && row.cmd.startsWith('flush');
-  const isClosing = /[cA]/.test(row.flags);
-  const hasOutput = row.obl !== '0' || row.oll !== '0';
-  return Number(row['tot-net-in']) === connection.bytesSent && !hasOutput && !isFlushing && !isClosing;
+  const flags = field(row, 'flags');
+  const isFlushing = flags.includes('b') && field(row, 'cmd').startsWith('flush');
+  const isClosing = /[cA]/.test(flags);
+  const hasOutput = field(row, 'obl') !== '0' || field(row, 'oll') !== '0';
+  return Number(field(row, 'tot-net-in')) === connection.bytesSent && !hasOutput && !isFlushing && !isClosing;
+}
+
+function field(row: ClientRow, name: string): string {
+  const start = row.indexOf(` ${name}=`) + name.length + 2;
+  return row.slice(start, `${row} `.indexOf(' ', start));
 }
 
 async function listClients(observer: SocketConnection): Promise<Map<string, ClientRow>> {
   const reply = await observer.call('CLIENT', 'LIST').catch((error) => ({ type: '-', text: String(error) }));
   if (isError(reply)) throw new Error(`The scenario shut out the observer; give it { observer: false }. ${reply.text}`);
-  const lines = reply.text!.trim().split('\n');
-  const rows = lines.map((line): ClientRow => Object.fromEntries(line.split(' ').map((field) => field.split('='))));
-  return new Map(rows.map((row) => [row.addr, row]));
+  const rows = reply.text!.trim().split('\n');
+  return new Map(rows.map((row) => [field(row, 'addr'), row]));
 }

@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { disconnect, masked, save, scenario, seenBy, shape, waitFor } from '../../support/conformance.js';
+import { disconnect, masked, save, scenario, seenBy, shape, sleep, waitFor } from '../../support/conformance.js';
 
 const RESP3 = { protocols: [3] };
 const STATE = ['CLIENT TRACKINGINFO', 'CLIENT GETREDIR'];
@@ -112,6 +112,7 @@ describe('keys that were read', () => {
       'EXEC',
       'GET a',
       'FLUSHALL',
+      'FLUSHALL ASYNC',
       'MULTI',
       'FLUSHALL',
       'PING',
@@ -135,6 +136,30 @@ describe('keys that were read', () => {
   scenario(
     'are invalidated when they expire',
     ['CLIENT TRACKING on NOLOOP', 'MULTI', 'SET a 1 PX 10', 'GET a', waitFor('EXEC', { main: 2 })],
+    RESP3,
+  );
+
+  scenario(
+    'are invalidated when an own read finds them dead',
+    [
+      'DEBUG SET-ACTIVE-EXPIRE 0',
+      'CLIENT TRACKING on',
+      'quiet> CLIENT TRACKING on NOLOOP',
+      'all> CLIENT TRACKING on BCAST NOLOOP',
+      'MGET a b c',
+      ...['quiet> MULTI', 'quiet> MSET a 1 b 1 c 1', 'quiet> MGET a b c'],
+      ...['quiet> PEXPIRE a 5', 'quiet> PEXPIRE b 5', 'quiet> PEXPIRE c 5', 'quiet> MGET a b c', 'quiet> EXEC'],
+      sleep(10),
+      'quiet> GET a',
+      'GET b',
+      'all> GET c',
+    ],
+    RESP3,
+  );
+
+  scenario(
+    'are tracked again when a blocked read wakes',
+    ['CLIENT TRACKING on', 'XREAD BLOCK 0 STREAMS s $', 'w> XADD s 1-1 f v', 'w> XADD s 2-1 f v'],
     RESP3,
   );
 
