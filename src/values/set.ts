@@ -1,0 +1,181 @@
+import type { Bytes } from '../base/bytes.js';
+import { parseInt64 } from '../base/integers.js';
+import type { Random } from '../base/random.js';
+import { Dict } from '../structures/dict.js';
+import { Collection } from './collection.js';
+import type { ValueContext } from './context.js';
+import { Listpack } from './list-pack.js';
+import { allocatedStringBytes, POINTER_BYTES, stringBytes } from './memory.js';
+import { Intset } from './set-intset.js';
+
+const TABLE_HEADER_BYTES = 56;
+const TABLE_ENTRY_BYTES = 24;
+
+/** A string under 32 bytes has no field for its capacity, so Redis counts it without the allocator's rounding. */
+function entryBytes({ length }: Bytes): number {
+  return TABLE_ENTRY_BYTES + (length < 32 ? stringBytes(length) : allocatedStringBytes(length));
+}
+
+export function isInteger(member: Bytes): boolean {
+  return parseInt64(member) !== undefined;
+}
+
+/** Distinct members. A set moves from intset to listpack to hash table as its members demand, and never back. */
+export class SetValue extends Collection {
+  private form: Intset | Listpack | Dict<true>;
+  /** What the members of a hash table take. */
+  private entriesBytes = 0;
+
+  constructor(encoding: 'intset' | 'listpack' = 'intset') {
+    super();
+    this.form = encoding === 'intset' ? new Intset() : new Listpack();
+  }
+
+  /** An empty set in the encoding that suits about `size` members, judging by the first of them. */
+  static expecting(first: Bytes, size: number, context: ValueContext): SetValue {
+    const fitsIntset = isInteger(first) && size <= context.settings['set-max-intset-entries'];
+    const set = new SetValue(fitsIntset ? 'intset' : 'listpack');
+    set.reserve(size, context);
+    return set;
+  }
+
+  /** A set of these members, which grows out of `encoding` if it must. */
+  static of(members: readonly Bytes[], context: ValueContext, encoding?: 'intset' | 'listpack'): SetValue {
+    const set = new SetValue(encoding);
+    for (const member of members) set.add(member, context);
+    return set;
+  }
+
+  get type(): 'set' {
+    return 'set';
+  }
+
+  get encoding(): 'intset' | 'listpack' | 'hashtable' {
+    if (this.form instanceof Dict) return 'hashtable';
+    return this.form instanceof Intset ? 'intset' : 'listpack';
+  }
+
+  get size(): number {
+    return this.form.size;
+  }
+
+  get bytes(): number {
+    const form = this.form;
+    return form instanceof Dict
+      ? TABLE_HEADER_BYTES + form.bucketCount * POINTER_BYTES + this.entriesBytes
+      : form.bytes;
+  }
+
+  get freeEffort(): number {
+    return this.table?.size ?? 1;
+  }
+
+  override get table(): Dict<true> | undefined {
+    return this.form instanceof Dict ? this.form : undefined;
+  }
+
+  /** The bytes that each member of an intset takes. */
+  get integerWidth(): number | undefined {
+    return this.form instanceof Intset ? this.form.width : undefined;
+  }
+
+  has(member: Bytes): boolean {
+    const form = this.form;
+    if (form instanceof Dict) return form.has(member);
+    if (form instanceof Listpack) return form.elements.includes(member);
+    const integer = parseInt64(member);
+    return integer !== undefined && form.has(integer);
+  }
+
+  /** A copy of the members: an intset's ascending, a listpack's as they were added, a table's by bucket. */
+  members(): Bytes[] {
+    const form = this.form;
+    if (form instanceof Dict) return form.keys();
+    return form instanceof Intset ? form.members() : form.elements.slice();
+  }
+
+  /** The set must not be empty. */
+  randomMember(random: Random): Bytes {
+    const form = this.form;
+    if (form instanceof Dict) return form.randomKey()!;
+    const index = random.below(form.size);
+    return form instanceof Intset ? form.at(index) : form.elements[index];
+  }
+
+  /** Becomes a hash table now if the present encoding could not hold `size` members. */
+  reserve(size: number, context: ValueContext): void {
+    if (this.form instanceof Dict) return;
+    const limit = this.form instanceof Intset ? 'set-max-intset-entries' : 'set-max-listpack-entries';
+    if (size > context.settings[limit]) this.becomeTable(size, context);
+  }
+
+  /** Returns true if the member is new. */
+  add(member: Bytes, context: ValueContext): boolean {
+    const form = this.form;
+    if (form instanceof Dict) return this.addToTable(form, member);
+    if (form instanceof Listpack) {
+      if (this.has(member)) return false;
+      this.addToListpack(form, member, member.length, context);
+      return true;
+    }
+    const integer = parseInt64(member);
+    if (integer === undefined) {
+      const members = form.members();
+      const longest = members.reduce((length, other) => Math.max(length, other.length), member.length);
+      this.addToListpack(new Listpack(members), member, longest, context);
+      return true;
+    }
+    const isNew = form.add(integer);
+    if (isNew) this.reserve(form.size, context);
+    return isNew;
+  }
+
+  /** Returns true if the member was there. */
+  delete(member: Bytes): boolean {
+    const form = this.form;
+    if (form instanceof Intset) {
+      const integer = parseInt64(member);
+      return integer !== undefined && form.delete(integer);
+    }
+    if (form instanceof Listpack) return form.removeEqual(member, 1, 'left') === 1;
+    const wasThere = form.delete(member);
+    if (wasThere) this.entriesBytes -= entryBytes(member);
+    return wasThere;
+  }
+
+  clone(context: ValueContext): SetValue {
+    const copy = new SetValue();
+    copy.form = this.form instanceof Dict ? this.form.clone(context.dicts) : this.form.clone();
+    copy.entriesBytes = this.entriesBytes;
+    return copy;
+  }
+
+  release(limit: number): number {
+    if (!(this.form instanceof Dict)) return 0;
+    return this.form.dismantle(limit, (member) => {
+      this.entriesBytes -= entryBytes(member);
+    });
+  }
+
+  private addToListpack(listpack: Listpack, member: Bytes, longest: number, context: ValueContext): void {
+    const { settings } = context;
+    listpack.push('right', member);
+    this.form = listpack;
+    if (listpack.size > settings['set-max-listpack-entries'] || longest > settings['set-max-listpack-value']) {
+      this.becomeTable(listpack.size, context);
+    }
+  }
+
+  private addToTable(table: Dict<true>, member: Bytes): boolean {
+    const isNew = table.set(member, true);
+    if (isNew) this.entriesBytes += entryBytes(member);
+    return isNew;
+  }
+
+  private becomeTable(size: number, context: ValueContext): void {
+    const table = new Dict<true>(context.dicts);
+    table.reserve(size);
+    for (const member of this.members()) this.addToTable(table, member);
+    this.form = table;
+  }
+}
