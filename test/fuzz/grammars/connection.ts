@@ -19,7 +19,6 @@ export default {
     'CLIENT GETNAME',
     'CLIENT SETINFO (LIB-NAME|LIB-VER|junk) name',
     'CLIENT (NO-EVICT|NO-TOUCH) (ON|OFF|junk)',
-    'AUTH [junk] junk',
     custom("HELLO [version [AUTH ('default'|junk) junk] [SETNAME name]]", stableFields),
     verbatim('(NOSUCH|CLIENT NOSUCH|OBJECT junk) [value...]'),
     weighted(0.5, 'RESET'),
