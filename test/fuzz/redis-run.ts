@@ -98,7 +98,9 @@ function batches(sent: Sent[]): Sent[][] {
   const result: Sent[][] = [];
   for (const command of sent) {
     const previous = result.at(-1)?.at(-1);
-    if (previous?.client === command.client && previous.answered) result.at(-1)!.push(command);
+    // Redis swallows the error of a failed login while an earlier reply is still unsent.
+    const mayLogIn = /^(auth|hello)$/i.test(command.argv[0]);
+    if (previous?.client === command.client && previous.answered && !mayLogIn) result.at(-1)!.push(command);
     else result.push([command]);
   }
   return result;

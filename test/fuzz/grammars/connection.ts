@@ -19,7 +19,9 @@ export default {
     'CLIENT GETNAME',
     'CLIENT SETINFO (LIB-NAME|LIB-VER|junk) name',
     'CLIENT (NO-EVICT|NO-TOUCH) (ON|OFF|junk)',
-    custom("HELLO [version [AUTH ('default'|junk) junk] [SETNAME name]]", stableFields),
+    custom('HELLO [version [SETNAME name]]', stableFields),
+    // A login that fails inside EXEC gets no reply at all from Redis, which leaves the array unfinished.
+    verbatim(custom("HELLO version AUTH 'default' [junk [SETNAME name]]", stableFields)),
     verbatim('(NOSUCH|CLIENT NOSUCH|OBJECT junk) [value...]'),
     weighted(0.5, 'RESET'),
     weighted(0.1, 'QUIT'),
