@@ -1,5 +1,5 @@
-import type { Bytes } from '../base/bytes.js';
-import { ReplyError } from '../base/errors.js';
+import { type Bytes, keyword } from '../base/bytes.js';
+import { ReplyError, syntaxError } from '../base/errors.js';
 import { INT64_MAX } from '../base/integers.js';
 import type { Random } from '../base/random.js';
 import { Dict } from '../structures/dict.js';
@@ -13,6 +13,17 @@ export const REPEATED_PICKS_LIMIT = 'A count below -10,000,000 is refused.';
 /** The count of SRANDMEMBER, HRANDFIELD and ZRANDMEMBER. */
 export function readPickCount(argument: Bytes): number {
   return readIntegerBetween(argument, -INT64_MAX, INT64_MAX);
+}
+
+/** `key count [WITHVALUES]`, or the like with another word. */
+export function readPickArguments(argv: Bytes[], word: string): { count: number; withValues: boolean } {
+  const count = readPickCount(argv[2]);
+  const withValues = argv.length > 3;
+  if (argv.length > 4 || (withValues && keyword(argv[3]) !== word)) throw syntaxError();
+  const exact = BigInt(argv[2]);
+  if (withValues && (exact > INT64_MAX / 2n || exact < -INT64_MAX / 2n))
+    throw new ReplyError('ERR value is out of range');
+  return { count, withValues };
 }
 
 /** `count` of `items`, in their own order, each as likely as any other. */

@@ -5,6 +5,7 @@ import type { Keyspace } from './keyspace.js';
 const CURSOR_STEPS_PER_KEY = 20;
 /** Redis gives a cycle a share of the tick's time. Counting keys instead lets a run repeat exactly. */
 const KEYS_PER_MS = 1000;
+const FIELDS_PER_SECOND = 10_000;
 
 interface Round {
   sampled: number;
@@ -78,7 +79,7 @@ export class ActiveExpiry {
       const db = databases[this.nextDatabase];
       this.nextDatabase = (this.nextDatabase + 1) % databases.length;
       const { deadlines, fieldExpiry, sweep } = db.contents;
-      fieldExpiry.expire(db);
+      fieldExpiry.expire(db, Math.ceil(FIELDS_PER_SECOND / settings.hz));
       while (deadlines.size > 0 && budget > 0) {
         const round = sampleRound(db, keysPerRound);
         total.sampled += round.sampled;

@@ -1,39 +1,65 @@
 import type { Bytes } from '../base/bytes.js';
-import { Dict } from '../structures/dict.js';
+import { DeadlineIndex, NO_DEADLINE } from '../structures/deadline-index.js';
 import type { DictContext } from '../structures/dict-context.js';
 import type { Collection } from '../values/collection.js';
+import type { HashValue } from '../values/hash.js';
 import type { Database } from './database.js';
 
-/** A database's hashes that have fields with deadlines. */
+/** Removes up to `limit` of a hash's dead fields, and the key with the last one. Returns how many went. */
+export function expireFields(db: Database, key: Bytes, hash: HashValue, limit: number): number {
+  if (!db.keyspace.removesDeadKeys) return 0;
+  const fields = hash.removeDeadFields(db.keyspace.now, limit);
+  if (fields.length === 0) return 0;
+  db.keyspace.stats.expiredFields += fields.length;
+  db.resized(key, hash);
+  db.signal(key, 'expiry-or-eviction');
+  db.notify(key, 'hash', 'hexpired', fields);
+  if (hash.isSpent) db.delete(key);
+  return fields.length;
+}
+
+/**
+ * A database's hashes that have fields with deadlines, ordered by their soonest one. Unlike keys, fields are not
+ * sampled: active expiry goes straight to those that are dead.
+ */
 export class FieldExpiry {
-  /** No field dies before this time. */
-  earliest = Number.POSITIVE_INFINITY;
-  private hashes: Dict<number> | undefined;
+  private hashes: DeadlineIndex | undefined = undefined;
 
   get size(): number {
     return this.hashes?.size ?? 0;
   }
 
+  /** No field dies before this time. */
+  get earliest(): number {
+    return this.hashes?.earliest ?? NO_DEADLINE;
+  }
+
   /** Called when a collection enters the database and after each write to it. */
   track(db: Database, key: Bytes, value: Collection): void {
     const deadline = value.earliestFieldDeadline;
-    if (deadline === Number.POSITIVE_INFINITY) return;
-    this.hashes ??= new Dict(db.keyspace.dicts);
+    if (deadline === NO_DEADLINE && this.size === 0) return;
+    this.hashes ??= new DeadlineIndex(db.keyspace.dicts);
     this.hashes.set(key, deadline);
-    this.earliest = Math.min(this.earliest, deadline);
   }
 
   /** Called when a collection leaves the database. */
   forget(key: Bytes): void {
-    this.hashes?.delete(key);
+    this.hashes?.set(key, NO_DEADLINE);
   }
 
-  /** One tick's active expiry of this database's fields. */
-  expire(_db: Database): void {}
+  /** Active expiry of up to `limit` fields. */
+  expire(db: Database, limit: number): void {
+    for (let remaining = limit; remaining > 0; ) {
+      const key = this.hashes?.firstDead(db.keyspace.now);
+      if (key === undefined) return;
+      const count = expireFields(db, key, db.contents.peek(key) as HashValue, remaining);
+      db.keyspace.stats.expiredFieldsActive += count;
+      remaining -= Math.max(1, count);
+    }
+  }
 
   clone(context: DictContext): FieldExpiry {
     const copy = new FieldExpiry();
-    copy.earliest = this.earliest;
     copy.hashes = this.hashes?.clone(context);
     return copy;
   }

@@ -78,11 +78,9 @@ export class Dict<V> implements Iterable<[string, V]> {
 
   /** Adds the key or replaces its value. Returns true if the key is new. */
   set(key: string, value: V): boolean {
-    const hash = this.hash(key);
-    const entry = this.find(key, hash);
-    if (entry === NO_ENTRY) this.insert(key, value, hash);
-    else this.store.setValue(entry, value);
-    return entry === NO_ENTRY;
+    const size = this.size;
+    this.exchange(key, value);
+    return this.size > size;
   }
 
   /** Returns true if the key was there. */
@@ -182,6 +180,16 @@ export class Dict<V> implements Iterable<[string, V]> {
     }
     this.finishRehashIfDone();
     return this.isRehashing;
+  }
+
+  /** @internal Like `set`, but returns the value that was there. */
+  exchange(key: string, value: V): V | undefined {
+    const hash = this.hash(key);
+    const entry = this.find(key, hash);
+    const previous = entry === NO_ENTRY ? undefined : this.store.value(entry);
+    if (entry === NO_ENTRY) this.insert(key, value, hash);
+    else this.store.setValue(entry, value);
+    return previous;
   }
 
   /** @internal */

@@ -1,0 +1,67 @@
+import type { Bytes } from '../../base/bytes.js';
+import type { Database } from '../../keyspace/database.js';
+import { HashValue } from '../../values/hash.js';
+
+/** One command's view of a hash. It removes dead fields as it meets them, and remembers them for the event. */
+export class FieldReader {
+  readonly expired: Bytes[] = [];
+  private readonly db: Database;
+  private readonly key: Bytes;
+  private readonly hash: HashValue;
+
+  constructor(db: Database, key: Bytes, hash: HashValue) {
+    this.db = db;
+    this.key = key;
+    this.hash = hash;
+  }
+
+  get(field: Bytes): Bytes | undefined {
+    const keyspace = this.db.keyspace;
+    if (!this.hash.isDead(field, keyspace.now)) return this.hash.get(field);
+    if (keyspace.removesDeadKeys) {
+      this.hash.delete(field);
+      this.expired.push(field);
+      keyspace.stats.expiredFields++;
+    }
+    return undefined;
+  }
+
+  /** Sends `hexpired` if any field went. An empty hash is left for the caller, who may be about to fill it. */
+  report(): void {
+    if (this.expired.length === 0) return;
+    this.db.changed(this.key, this.hash);
+    this.db.notify(this.key, 'hash', 'hexpired', this.expired);
+  }
+
+  /** For the plain reads, where a hash that has lost its last field goes with a `del` and no `hexpired`. */
+  finish(): void {
+    if (this.hash.isSpent) this.db.delete(this.key);
+    else this.report();
+  }
+}
+
+/** A field's value, with lazy expiry, which may delete the key. */
+export function fieldOf(db: Database, key: Bytes, hash: HashValue | undefined, field: Bytes): Bytes | undefined {
+  if (!hash?.isDead(field, db.keyspace.now)) return hash?.get(field);
+  const reader = new FieldReader(db, key, hash);
+  reader.get(field);
+  reader.finish();
+  return undefined;
+}
+
+/** A field of the hash at `key`; undefined if either is missing or the key holds something else. */
+export function readField(db: Database, key: Bytes, field: Bytes): Bytes | undefined {
+  const value = db.read(key);
+  return value instanceof HashValue ? fieldOf(db, key, value, field) : undefined;
+}
+
+/** The hash to write to: `found` if that is still in the database, or a new one. */
+export function orCreate(db: Database, key: Bytes, found: HashValue | undefined): HashValue {
+  return found && !found.isSpent ? found : db.add(key, new HashValue(db.keyspace));
+}
+
+/** Visits the fields that are alive, leaving the dead ones where they are. */
+export function forEachLiving(hash: HashValue, now: number, visit: (value: Bytes, field: Bytes) => void): void {
+  if (now <= hash.earliestFieldDeadline) hash.forEach(visit);
+  else hash.forEach((value, field) => void (hash.isDead(field, now) || visit(value, field)));
+}

@@ -1,0 +1,121 @@
+import type { Bytes } from '../../base/bytes.js';
+import { arityError, ReplyError } from '../../base/errors.js';
+import { addInt64 } from '../../base/integers.js';
+import { addLongDoubles, formatLongDouble, isInfinite, parseLongDouble } from '../../base/long-double.js';
+import { OK, type Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { keyAt } from '../../server/key-specs.js';
+import { HashValue } from '../../values/hash.js';
+import { readInt64 } from '../arguments.js';
+import { fieldOf, orCreate } from './access.js';
+
+function setFields({ db }: Client, argv: Bytes[], name: string): number {
+  if (argv.length % 2 === 1) throw arityError(name);
+  const key = argv[1];
+  const hash = orCreate(db, key, db.lookupAs(key, HashValue));
+  const fields: Bytes[] = [];
+  let added = 0;
+  hash.expect(argv.length / 2 - 1);
+  for (let i = 2; i < argv.length; i += 2) {
+    if (hash.set(argv[i], argv[i + 1])) added++;
+    fields.push(argv[i]);
+  }
+  db.edited(key, hash, 'hset', fields);
+  return added;
+}
+
+function hsetnx({ db }: Client, [, key, field, value]: Bytes[]): Reply {
+  const found = db.lookupAs(key, HashValue);
+  if (fieldOf(db, key, found, field) !== undefined) return 0;
+  const hash = orCreate(db, key, found);
+  hash.set(field, value);
+  db.edited(key, hash, 'hset', [field]);
+  return 1;
+}
+
+function hdel({ db }: Client, argv: Bytes[]): Reply {
+  const hash = db.lookupAs(argv[1], HashValue);
+  if (!hash) return 0;
+  const deleted = argv.slice(2).filter((field) => hash.delete(field));
+  if (deleted.length > 0) db.edited(argv[1], hash, 'hdel', deleted);
+  return deleted.length;
+}
+
+/** Replaces a field's number, 0 if there is none, keeping its deadline. */
+function increment<N extends Reply>({ db }: Client, [, key, field]: Bytes[], event: string, add: (old: Bytes) => N): N {
+  const found = db.lookupAs(key, HashValue);
+  const sum = add(fieldOf(db, key, found, field) ?? '0');
+  const hash = orCreate(db, key, found);
+  hash.set(field, String(sum), 'keep');
+  db.edited(key, hash, event, [field]);
+  return sum;
+}
+
+function hincrby(client: Client, argv: Bytes[]): Reply {
+  const step = readInt64(argv[3]);
+  return increment(client, argv, 'hincrby', (old) => {
+    const sum = addInt64(readInt64(old, 'ERR hash value is not an integer'), step);
+    if (sum === undefined) throw new ReplyError('ERR increment or decrement would overflow');
+    return sum;
+  });
+}
+
+function hincrbyfloat(client: Client, argv: Bytes[]): Reply {
+  const step = parseLongDouble(argv[3]);
+  if (step === undefined) throw new ReplyError('ERR value is not a valid float');
+  if (isInfinite(step)) throw new ReplyError('ERR value is NaN or Infinity');
+  return increment(client, argv, 'hincrbyfloat', (old) => {
+    const value = parseLongDouble(old);
+    if (value === undefined) throw new ReplyError('ERR hash value is not a float');
+    const sum = addLongDoubles(value, step);
+    if (sum === undefined) throw new ReplyError('ERR increment would produce NaN or Infinity');
+    return formatLongDouble(sum);
+  });
+}
+
+const SETTING = { flags: 'write denyoom fast', categories: 'hash', keys: [keyAt(1, 'RW update')] };
+const INCREMENTING = { ...SETTING, usage: 'key field increment', arity: 4, keys: [keyAt(1, 'RW access update')] };
+
+export const writingCommands: CommandSpec[] = [
+  {
+    ...SETTING,
+    name: 'hset',
+    usage: 'key field value [field value ...]',
+    summary: 'Sets fields, clearing their TTLs, and counts the new ones.',
+    arity: -4,
+    run: (client, argv) => setFields(client, argv, 'hset'),
+  },
+  {
+    ...SETTING,
+    name: 'hmset',
+    usage: 'key field value [field value ...]',
+    summary: 'Like HSET, but answers OK.',
+    arity: -4,
+    run(client, argv) {
+      setFields(client, argv, 'hmset');
+      return OK;
+    },
+  },
+  {
+    ...SETTING,
+    name: 'hsetnx',
+    usage: 'key field value',
+    summary: 'Sets a field unless it exists.',
+    arity: 4,
+    keys: [keyAt(1, 'RW insert')],
+    run: hsetnx,
+  },
+  {
+    name: 'hdel',
+    usage: 'key field [field ...]',
+    summary: 'Deletes fields, and the key with the last one.',
+    arity: -3,
+    flags: 'write fast',
+    categories: 'hash',
+    keys: [keyAt(1, 'RW delete')],
+    run: hdel,
+  },
+  { ...INCREMENTING, name: 'hincrby', summary: "Adds to a field's integer.", run: hincrby },
+  { ...INCREMENTING, name: 'hincrbyfloat', summary: "Adds to a field's decimal number.", run: hincrbyfloat },
+];
