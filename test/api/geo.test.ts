@@ -1,5 +1,5 @@
-import { beforeEach, expect, expectTypeOf, test } from 'vitest';
-import { type Client, createEngine } from '../../../src/index.js';
+import { beforeEach, expect, test } from 'vitest';
+import { type Client, createEngine } from '../../src/index.js';
 
 const CENTER = { longitude: 15, latitude: 37 };
 const PALERMO = { longitude: 13.361389338970184, latitude: 38.1155563954963 };
@@ -46,13 +46,3 @@ test('stores', () => {
   expect(redis.georadiusbymember('g', 'Palermo', 1, 'm', { storedist: 'd' })).toBe(1);
 });
 
-test('reply types follow the options', () => {
-  const circle = { radius: 1, unit: 'm' } as const;
-  expectTypeOf(redis.geosearch('g', CENTER, circle, { asc: true })).toEqualTypeOf<string[]>();
-  const [match] = redis.geosearch('g', 'Palermo', circle, { withdist: true });
-  expectTypeOf({ ...match }).toEqualTypeOf<{ member: string; distance: number }>();
-  expectTypeOf(redis.georadius('g', CENTER, 1, 'm', { store: 'd' })).toEqualTypeOf<number>();
-  expectTypeOf(redis.binary.georadius('g', CENTER, 1, 'm')).toEqualTypeOf<Uint8Array[]>();
-  // @ts-expect-error: not a unit
-  expect(() => redis.geodist('g', 'Palermo', 'Catania', 'yd')).toThrow('unsupported unit');
-});

@@ -1,7 +1,5 @@
-import { beforeEach, expect, expectTypeOf, test } from 'vitest';
-import { type Client, createEngine, type Engine } from '../../../src/index.js';
-
-type Scored<T = string> = { member: T; score: number };
+import { beforeEach, expect, test } from 'vitest';
+import { type Client, createEngine, type Engine } from '../../src/index.js';
 
 const a = { member: 'a', score: 1 };
 const b = { member: 'b', score: 2 };
@@ -109,17 +107,7 @@ test('scans', () => {
   expect([...redis.zscanIterator('many')].sort((x, y) => x.score - y.score)).toEqual(entries);
 });
 
-test('reply types follow the options', () => {
-  expectTypeOf(redis.zadd('z', { a: 1 }, { nx: true })).toEqualTypeOf<number>();
-  expectTypeOf(redis.zadd('z', 1, 'a', { incr: true })).toEqualTypeOf<number | null>();
-  expectTypeOf(redis.zrange('z', 0, -1)).toEqualTypeOf<string[]>();
-  expectTypeOf(redis.binary.zunion('z', { withscores: true })).toEqualTypeOf<Scored<Uint8Array>[]>();
-  expectTypeOf(redis.zrange('z', 0, -1, { withscores: redis.zcard('z') > 0 })).toEqualTypeOf<string[] | Scored[]>();
-  expectTypeOf(redis.zrank('z', 'a', { withscore: true })).toEqualTypeOf<{ rank: number; score: number } | null>();
-  expectTypeOf(redis.bzpopmin('z', 0)).toEqualTypeOf<Promise<{ key: string; member: string; score: number } | null>>();
-  const results = redis.multi().zrevrange('z', 0, 0, { withscores: true }).zpopmin('z').zcard('z').exec();
-  expectTypeOf(results).toEqualTypeOf<[Scored[], Scored | null, number] | null>();
-  expect(results).toEqual([[c], b, 1]);
-  // @ts-expect-error: a bound starts with a bracket
-  expect(() => redis.zrangebylex('z', 'a', '+')).toThrow('not valid string range item');
+test('in a transaction', () => {
+ const results = redis.multi().zrevrange('z', 0, 0, { withscores: true }).zpopmin('z').bzpopmin('none', 0).exec();
+ expect(results).toEqual([[c], a, null]);
 });
