@@ -4,8 +4,8 @@ import type { Database } from '../../keyspace/database.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { countedKeys, keyAt } from '../../server/key-specs.js';
 import { sortsBefore } from '../../structures/skiplist.js';
+import { SetValue } from '../../values/set.js';
 import { type ScoredMember, SortedSetValue } from '../../values/sorted-set.js';
-import { typeOf } from '../../values/value.js';
 import { readCount, readDouble, readInteger } from '../arguments.js';
 import {
   type Aggregate,
@@ -34,7 +34,7 @@ const SCORING_USAGE = `${KEYS_USAGE} [WEIGHTS weight [weight ...]] [AGGREGATE SU
 
 function readSource(db: Database, key: Bytes): Source {
   const value = db.read(key) ?? new SortedSetValue();
-  if (value instanceof SortedSetValue || typeOf(value) === 'set') return value as Source;
+  if (value instanceof SortedSetValue || value instanceof SetValue) return value;
   throw wrongTypeError();
 }
 

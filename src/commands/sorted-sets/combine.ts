@@ -1,13 +1,8 @@
 import type { Bytes } from '../../base/bytes.js';
 import { Dict } from '../../structures/dict.js';
 import type { DictContext } from '../../structures/dict-context.js';
-import type { Collection } from '../../values/collection.js';
+import type { SetValue } from '../../values/set.js';
 import { type ScoredMember, SortedSetValue } from '../../values/sorted-set.js';
-
-interface SetValue extends Collection {
-  has(member: Bytes): boolean;
-  members(): Iterable<Bytes>;
-}
 
 /** A plain set takes part as if every score were 1. */
 export type Source = SortedSetValue | SetValue;
@@ -22,7 +17,7 @@ export type Aggregate = 'sum' | 'min' | 'max' | 'count';
 
 function entriesOf(source: Source): ScoredMember[] {
   if (source instanceof SortedSetValue) return source.entries();
-  return Array.from(source.members(), (member) => ({ member, score: 1 }));
+  return source.members().map((member) => ({ member, score: 1 }));
 }
 
 function scoreIn(source: Source, member: Bytes): number | undefined {
