@@ -6,9 +6,10 @@ import { type AnyReply, anyReply, BINARY_VIEW, type Decoder, ok, type View } fro
 import { type Input, type Key, toBytes } from './inputs.js';
 import { ScanIterators } from './scan-iterators.js';
 import { mixIn, type Request } from './sender.js';
+import { Subscriber } from './subscriber.js';
 import { Transaction } from './transaction.js';
 
-export interface Client<T = string> extends ScanIterators<T> {}
+export interface Client<T = string> extends ScanIterators<T>, Subscriber<T> {}
 
 /**
  * One connection to an engine, with its own database, user and watches. Calls are synchronous and throw a
@@ -92,4 +93,4 @@ export class Client<T = string> extends Commands<T, undefined> {
   }
 }
 
-mixIn(Client, [ScanIterators]);
+mixIn(Client, [ScanIterators, Subscriber]);

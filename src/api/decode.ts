@@ -124,7 +124,7 @@ export function anyReply<T>(reply: Reply, view: View<T>, protocol: Protocol = 2)
     case 'verbatim':
       return view.text(reply.text);
     case 'double':
-      return protocol === 3 ? reply.value : view.text(formatDouble(reply.value));
+      return protocol === 3 ? reply.value : view.text(reply.text ?? formatDouble(reply.value));
     case 'big-number':
       return protocol === 3 && /^-?\d+$/.test(reply.digits) ? BigInt(reply.digits) : view.text(reply.digits);
     case 'null-array':

@@ -81,6 +81,8 @@ export function createEngine(options: EngineOptions = {}): Engine {
 
 /** @internal The way in for the package's other entry points. */
 export function serverOf(engine: Engine): Server {
-  if (engine?.server === undefined) throw new TypeError('Expected an engine made by createEngine()');
-  return engine.server;
+  if (engine?.server instanceof Server) return engine.server;
+  throw new TypeError(
+    'Expected an engine from createEngine() of this copy of the package; do not mix import and require',
+  );
 }

@@ -1,7 +1,7 @@
-import { type Bytes, beforeNul, keyword } from '../base/bytes.js';
+import { type Bytes, keyword } from '../base/bytes.js';
 import { ReplyError, syntaxError } from '../base/errors.js';
 import { passesMatch } from '../base/glob.js';
-import { parseInt64 } from '../base/integers.js';
+import { parseUint64 } from '../base/unsigned.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from '../server/client.js';
 import type { Collection, CollectionClass } from '../values/collection.js';
@@ -20,18 +20,10 @@ export interface ScanOptions {
   withValues: boolean;
 }
 
-/** Redis takes a canonical integer, or else whatever C's `strtoull` takes. */
 export function readCursor(argument: Bytes): number {
-  const text = beforeNul(argument);
-  const canonical = parseInt64(text);
-  if (typeof canonical === 'number' && canonical >= 0) return canonical % 2 ** CURSOR_BITS;
-  const parts = /^[ \t-\r]*([+-]?)(\d+)$/.exec(text);
-  const digits = parts?.[2].replace(/^0+(?=\d)/, '');
-  const isNegative = canonical !== undefined && canonical < 0;
-  if (digits === undefined || isNegative || digits.length > 20 || BigInt(digits) >= 2n ** 64n) {
-    throw new ReplyError('ERR invalid cursor');
-  }
-  return Number(BigInt.asUintN(CURSOR_BITS, parts?.[1] === '-' ? -BigInt(digits) : BigInt(digits)));
+  const cursor = parseUint64(argument);
+  if (cursor === undefined) throw new ReplyError('ERR invalid cursor');
+  return Number(BigInt.asUintN(CURSOR_BITS, cursor));
 }
 
 export function readScanOptions(argv: Bytes[], from: number, scanned: 'keys' | Collection['type']): ScanOptions {

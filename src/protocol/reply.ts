@@ -11,7 +11,8 @@ export type Reply = Bytes | number | bigint | boolean | null | Reply[] | ReplyEr
 
 export type TaggedReply =
   | { readonly kind: 'status'; readonly text: Bytes }
-  | { readonly kind: 'double'; readonly value: number }
+  // `text` has the exact digits of a number that is more precise than a double.
+  | { readonly kind: 'double'; readonly value: number; readonly text?: Bytes }
   | { readonly kind: 'big-number'; readonly digits: Bytes }
   | { readonly kind: 'verbatim'; readonly format: string; readonly text: Bytes }
   | { readonly kind: 'null-array' }

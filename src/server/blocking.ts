@@ -29,14 +29,15 @@ export class Blocking {
   readonly waiters = new KeyRegistry<Client>();
   private readonly server: Server;
   private readonly ready = new Denque<{ db: Database; key: Bytes; clients: ReadonlySet<Client> }>();
-  /** Keeps a key from being queued twice; its set of waiters stands for it. */
-  private readonly queued = new Set<ReadonlySet<Client>>();
+  /** For each key in `ready`, which its set of waiters stands for: whether it was created, or only changed. */
+  private readonly queued = new Map<ReadonlySet<Client>, boolean>();
 
   constructor(server: Server) {
     this.server = server;
     server.keyspace.keyChanged.add((db, key) => this.signal(db, key));
+    server.keyspace.keyEvent.add((db, key, kind) => kind === 'new' && this.signal(db, key, true));
     server.keyspace.contentsReplaced.add((db) => {
-      for (const [key] of this.waiters.entriesOf(db)) this.signal(db, key);
+      for (const [key] of this.waiters.entriesOf(db)) this.signal(db, key, true);
     });
     server.settling.add(() => this.serveReadyKeys());
     server.clientReset.add((client) => this.forget(client));
@@ -70,11 +71,11 @@ export class Blocking {
   }
 
   /** Notes that `key` may be ready. Every change to a key does this by itself. */
-  signal(db: Database, key: Bytes): void {
+  signal(db: Database, key: Bytes, wasCreated = false): void {
     const clients = this.waiters.get(db, key);
-    if (!clients || this.queued.has(clients)) return;
-    this.queued.add(clients);
-    this.ready.push({ db, key, clients });
+    if (!clients) return;
+    if (!this.queued.has(clients)) this.ready.push({ db, key, clients });
+    this.queued.set(clients, wasCreated || this.queued.get(clients) === true);
   }
 
   private forget(client: Client): void {
@@ -89,11 +90,14 @@ export class Blocking {
   private serveReadyKeys(): void {
     // Serving a BLMOVE writes another key, which then joins this queue.
     for (let next = this.ready.shift(); next; next = this.ready.shift()) {
+      const wasCreated = this.queued.get(next.clients);
       this.queued.delete(next.clients);
       for (const client of next.clients) {
         const value = next.db.contents.peek(next.key);
         const { type, wakesOnLoss } = client.blocked!.wait.options;
-        if (wakesOnLoss || (value !== undefined && typeOf(value) === type)) this.retry(client, client.blocked!);
+        // Redis looks at a list or sorted set only when its key appears, not when a STORE overwrites another type.
+        const isReady = value !== undefined && typeOf(value) === type && (wasCreated || type === 'stream');
+        if (isReady || wakesOnLoss) this.retry(client, client.blocked!);
       }
     }
   }

@@ -54,6 +54,8 @@ export class Client {
   caller: Client | undefined = undefined;
   /** Channels, patterns and shard channels together. */
   subscriptionCount = 0;
+  /** False while the client would be answered NOAUTH. */
+  isAuthenticated = true;
   isMonitor = false;
   noTouch = false;
   noEvict = false;

@@ -194,6 +194,7 @@ export class Dict<V> implements Iterable<[string, V]> {
 
   /** @internal */
   hash(key: string): number {
+    if (typeof key !== 'string') throw new TypeError(`A Dict key must be a string, not ${typeof key}`);
     return hashKey(key, this.context.hashSeed);
   }
 

@@ -44,3 +44,9 @@ export function storedBytes(key: Bytes, value: Value): number {
   if (encoding === 'embstr') return allocationSize(headerBytes(key) + length + 4);
   return allocationSize(headerBytes(key)) + (encoding === 'int' ? 0 : allocatedStringBytes(length));
 }
+
+/** The value as it is stored under another key. A string with an allocation of its own keeps it, even if it would now fit. */
+export function rekeyed(value: Value, key: Bytes, newKey: Bytes): Value {
+  if (isMutable(value) || stringEncoding(key, value) !== 'raw' || stringEncoding(newKey, value) === 'raw') return value;
+  return new RawString(textOf(value));
+}

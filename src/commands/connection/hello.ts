@@ -7,7 +7,7 @@ import { readInteger } from '../arguments.js';
 
 /** Names appear in CLIENT LIST, where a space or a line end would break the format. */
 export function checkClientName(name: Bytes): void {
-  if (/[^!-~]/.test(name))
+  if (/[^!-~]/.test(beforeNul(name)))
     throw new ReplyError('ERR Client names cannot contain spaces, newlines or special characters.');
 }
 

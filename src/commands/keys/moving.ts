@@ -5,7 +5,7 @@ import { OK } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { keyAt } from '../../server/key-specs.js';
-import { cloneValue } from '../../values/value.js';
+import { cloneValue, rekeyed } from '../../values/value.js';
 import { databaseAt, readInt32 } from '../arguments.js';
 
 function sameObjectError(): ReplyError {
@@ -16,7 +16,7 @@ function sameObjectError(): ReplyError {
 function transfer(from: Database, key: Bytes, to: Database, newKey: Bytes): void {
   const deadline = from.deadlineOf(key);
   const stamp = from.stampOf(key);
-  to.add(newKey, from.take(key)!);
+  to.add(newKey, rekeyed(from.take(key)!, key, newKey));
   to.setStamp(newKey, stamp);
   if (deadline === undefined) to.signal(newKey);
   else to.setDeadline(newKey, deadline);
@@ -70,7 +70,7 @@ function copy(client: Client, argv: Bytes[]): number {
     if (!mayOverwrite) return 0;
     to.remove(newKey, 'server-del');
   }
-  to.add(newKey, cloneValue(value, to.keyspace));
+  to.add(newKey, rekeyed(cloneValue(value, to.keyspace), key, newKey));
   const deadline = from.deadlineOf(key);
   if (deadline === undefined) to.signal(newKey);
   else to.setDeadline(newKey, deadline);

@@ -25,7 +25,9 @@ function inspecting(
     categories: 'keyspace',
     keys: [keyAt(2, 'RO')],
     run({ db }, [, , key]) {
-      const value = db.inspect(key);
+      // A hit or a miss like any other, but with no `keymiss` event.
+      const value = db.lookup(key, false);
+      db.keyspace.stats[value === undefined ? 'misses' : 'hits']++;
       return value === undefined ? null : describe(db, key, value);
     },
   };

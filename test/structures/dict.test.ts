@@ -1,0 +1,229 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { Dict } from '../../src/index.js';
+import { nextCursor } from '../../src/structures/cursor.js';
+
+function filled(count, seed = 1) {
+  const dict = new Dict({ seed });
+  for (let i = 0; i < count; i++) dict.set(`k${i}`, i);
+  return dict;
+}
+
+function settle(dict) {
+  while (dict.rehash(1000));
+  return dict;
+}
+
+const keyNumber = fc.nat(600);
+const run = fc.record({ from: keyNumber, length: fc.nat(400) });
+const change = fc.oneof(
+  fc.record({ kind: fc.constant('insert'), run }),
+  fc.record({ kind: fc.constant('delete'), run }),
+  fc.record({ kind: fc.constant('read'), run: fc.record({ from: keyNumber, length: fc.nat(5) }) }),
+  fc.record({ kind: fc.constant('rehash'), steps: fc.nat(40) }),
+);
+
+function keysOf({ from, length }) {
+  return Array.from({ length }, (_, i) => `k${from + i}`);
+}
+
+describe('against a model', () => {
+  test('any sequence of changes gives what a Map gives', () => {
+    fc.assert(
+      fc.property(fc.nat(), fc.array(change, { maxLength: 30, size: 'max' }), (seed, changes) => {
+        const dict = new Dict({ seed });
+        const model = new Map();
+        for (const [turn, step] of changes.entries()) {
+          if (step.kind === 'rehash') dict.rehash(step.steps);
+          for (const key of step.run ? keysOf(step.run) : []) {
+            if (step.kind === 'insert') {
+              if (dict.set(key, turn) === model.has(key)) return false;
+              model.set(key, turn);
+            } else if (
+              step.kind === 'delete' ? dict.delete(key) !== model.delete(key) : dict.get(key) !== model.get(key)
+            ) {
+              return false;
+            }
+          }
+          if (dict.size !== model.size || (model.size > 0 && !model.has(dict.randomKey()))) return false;
+        }
+        const entries = [...dict];
+        return new Map(entries).size === model.size && entries.every(([key, value]) => model.get(key) === value);
+      }),
+      { seed: 1, numRuns: 150 },
+    );
+  });
+
+  test('entries survive across page boundaries, growing and shrinking', () => {
+    const dict = filled(20_000);
+    for (let i = 0; i < 20_000; i++) if (i % 100 !== 0) dict.delete(`k${i}`);
+    expect(dict.entries().sort((a, b) => a[1] - b[1])).toEqual(
+      Array.from({ length: 200 }, (_, i) => [`k${i * 100}`, i * 100]),
+    );
+  });
+
+  test('any string is a key, and undefined is a value', () => {
+    const dict = new Dict();
+    const keys = ['', '__proto__', 'é', '\u0100', '\u0200', '😀', '\ud800', '\ud801', 'x'.repeat(20_000)];
+    for (const key of keys) expect(dict.set(key, undefined)).toBe(true);
+    for (const key of keys) expect([dict.has(key), dict.set(key, undefined)]).toEqual([true, false]);
+    expect(dict.keys().sort()).toEqual(keys.toSorted());
+  });
+
+  test('a key that is not a string is refused', () => {
+    expect(() => new Dict().set(1, 'x')).toThrow('A Dict key must be a string, not number');
+  });
+});
+
+/** Scans with `step`, changing the table between steps, and says whether every key that stayed was returned. */
+function scanMissesNothing(step) {
+  const pause = fc.record({ after: fc.nat(30), change });
+  return fc.property(fc.nat(), fc.nat(1000), fc.array(pause, { maxLength: 12, size: 'max' }), (seed, size, pauses) => {
+    const dict = filled(size, seed);
+    const stayed = new Set(dict.keys());
+    const seen = new Set();
+    let cursor = 0;
+    const advance = () => {
+      cursor = step(dict, cursor, (key) => seen.add(key));
+      return cursor !== 0;
+    };
+    let isRunning = advance();
+    for (const { after, change } of pauses) {
+      for (let i = 0; i < after && isRunning; i++) isRunning = advance();
+      if (!isRunning) break;
+      if (change.kind === 'rehash') dict.rehash(change.steps);
+      for (const key of change.run ? keysOf(change.run) : []) {
+        if (change.kind === 'insert') dict.set(key, 0);
+        else if (change.kind === 'read') dict.get(key);
+        else if (dict.delete(key)) stayed.delete(key);
+      }
+    }
+    while (isRunning) isRunning = advance();
+    return [...stayed].every((key) => seen.has(key));
+  });
+}
+
+describe('the cursor', () => {
+  test('counts with its bits reversed', () => {
+    const order = [0];
+    do order.push(nextCursor(order.at(-1), 7));
+    while (order.at(-1) !== 0);
+    expect(order).toEqual([0, 4, 2, 6, 1, 5, 3, 7, 0]);
+  });
+
+  test('returns every key present for the whole scan, whatever happens between steps', () => {
+    fc.assert(
+      scanMissesNothing((dict, cursor, visit) => dict.scan(cursor, visit)),
+      { seed: 1, numRuns: 1000 },
+    );
+  });
+
+  test('a plain counting cursor fails that same property', () => {
+    const counting = (dict, cursor, visit) => {
+      // It is given every advantage: a single table, with the rehash finished for it.
+      settle(dict);
+      if (cursor >= dict.bucketCount) return 0;
+      dict.scan(cursor, visit);
+      return (cursor + 1) % dict.bucketCount;
+    };
+    const outcome = fc.check(scanMissesNothing(counting), { seed: 1, numRuns: 1000, endOnFailure: true });
+    expect(outcome.failed).toBe(true);
+    expect(String(outcome.errorInstance)).toContain('returning false');
+  });
+
+  test('returns each key once through growth, and some twice after a shrink', () => {
+    const duplicatesAfter = (steps, changeTable) => {
+      const dict = settle(filled(4000));
+      const seen = [];
+      let cursor = 0;
+      for (let i = 0; i < steps; i++) cursor = dict.scan(cursor, (key) => seen.push(key));
+      changeTable(dict);
+      while (cursor !== 0) cursor = dict.scan(cursor, (key) => seen.push(key));
+      return seen.length - new Set(seen).size;
+    };
+    const grow = (dict) => keysOf({ from: 4000, length: 5000 }).map((key) => dict.set(key, 0));
+    const shrink = (dict) => keysOf({ from: 500, length: 3500 }).map((key) => dict.delete(key)) && settle(dict);
+    const places = [7, 15, 23, 31, 39, 47];
+    expect(places.map((steps) => duplicatesAfter(steps, grow))).toEqual([0, 0, 0, 0, 0, 0]);
+    expect(places.some((steps) => duplicatesAfter(steps, shrink) > 0)).toBe(true);
+  });
+});
+
+describe('resizing', () => {
+  test('inserts 5, 9, 17 and 33 start a rehash, with two tables live', () => {
+    const dict = new Dict({ seed: 1 });
+    expect(dict.bucketCount).toBe(0);
+    const starts = [];
+    for (let n = 1; n <= 40; n++) {
+      dict.set(`k${n}`, n);
+      if (dict.isRehashing) starts.push([n, dict.bucketCount]);
+      settle(dict);
+    }
+    expect(starts).toEqual([
+      [5, 4 + 8],
+      [9, 8 + 16],
+      [17, 16 + 32],
+      [33, 32 + 64],
+    ]);
+  });
+
+  test('2,048 buckets shrink to 256 at 256 keys', () => {
+    const dict = settle(filled(2000));
+    for (let i = 257; i < 2000; i++) dict.delete(`k${i}`);
+    expect(dict.bucketCount).toBe(2048);
+    dict.delete('k256');
+    expect(dict.bucketCount).toBe(2048 + 256);
+    expect(settle(dict).bucketCount).toBe(256);
+  });
+
+  test('no insert moves more than one bucket', () => {
+    const dict = new Dict({ seed: 1 });
+    let most = 0;
+    for (let i = 0; i < 20_000; i++) {
+      const before = dict.context.work.bucketsMoved;
+      dict.set(`k${i}`, i);
+      most = Math.max(most, dict.context.work.bucketsMoved - before);
+    }
+    expect(most).toBe(1);
+  });
+
+  test('a miss advances a rehash; peeking and scanning do not', () => {
+    const dict = settle(filled(1024));
+    dict.set('one more', 0);
+    const work = dict.context.work;
+    const before = work.bucketsMoved;
+    dict.peek('k1');
+    dict.scan(0, () => {});
+    dict.keys();
+    expect(work.bucketsMoved).toBe(before);
+    dict.get('missing');
+    expect(work.bucketsMoved).toBe(before + 1);
+  });
+});
+
+describe('chance', () => {
+  test('the seed decides the order', () => {
+    expect(filled(50, 7).keys()).toEqual(filled(50, 7).keys());
+    expect(filled(50, 7).keys()).not.toEqual(filled(50, 8).keys());
+    expect(() => new Dict({ seed: -1 })).toThrow(RangeError);
+  });
+
+  test("random keys are about as fair as Redis's, which gave 567 to 1,731 hits each", () => {
+    const dict = settle(filled(100));
+    const hits = new Map();
+    for (let i = 0; i < 100_000; i++) {
+      const key = dict.randomKey();
+      hits.set(key, (hits.get(key) ?? 0) + 1);
+    }
+    expect(hits.size).toBe(100);
+    expect(Math.min(...hits.values())).toBeGreaterThan(500);
+    expect(Math.max(...hits.values())).toBeLessThan(1900);
+  });
+
+  test('a sample holds at most what was asked for', () => {
+    expect(filled(1000).sample(5)).toHaveLength(5);
+    expect(filled(3).sample(5).sort()).toEqual(['k0', 'k1', 'k2']);
+    expect(filled(0).sample(5)).toEqual([]);
+    expect(filled(0).randomKey()).toBeUndefined();
+  });
+});
