@@ -2,7 +2,7 @@ import type { Bytes } from '../base/bytes.js';
 import { Collection, type CollectionType } from './collection.js';
 import type { ValueContext } from './context.js';
 import { allocatedStringBytes, allocationSize, OBJECT_BYTES, stringBytes } from './memory.js';
-import { PlainText, type RawString, type StringValue, stringEncoding, textOf } from './string.js';
+import { PlainText, RawString, type StringValue, stringEncoding, textOf } from './string.js';
 
 /** Anything that a key can hold. */
 export type Value = StringValue | Collection;
