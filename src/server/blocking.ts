@@ -94,7 +94,8 @@ export class Blocking {
       this.queued.delete(next.clients);
       for (const client of next.clients) {
         const value = next.db.contents.peek(next.key);
-        const { type, wakesOnLoss } = client.blocked!.wait.options;
+        const { type, wakesOnLoss, isNews } = client.blocked!.wait.options;
+        if (isNews?.(next.key, value) === false) continue;
         // Redis looks at a list or sorted set only when its key appears, not when a STORE overwrites another type.
         const isReady = value !== undefined && typeOf(value) === type && (wasCreated || type === 'stream');
         if (isReady || wakesOnLoss) this.retry(client, client.blocked!);

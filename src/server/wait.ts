@@ -1,6 +1,7 @@
 import type { Bytes } from '../base/bytes.js';
 import { NULL_ARRAY, type Reply } from '../protocol/reply.js';
 import type { CollectionType } from '../values/collection.js';
+import type { Value } from '../values/value.js';
 
 export interface WaitOptions {
   readonly keys: readonly Bytes[];
@@ -16,6 +17,8 @@ export interface WaitOptions {
   readonly retryWith?: Bytes[];
   /** Also run again when a key goes or changes type, as XREADGROUP must to report it. */
   readonly wakesOnLoss?: boolean;
+  /** Asked at each change to a key; false leaves the command asleep. A stream's readers sleep through XDEL, say. */
+  readonly isNews?: (key: Bytes, value: Value | undefined) => boolean;
   /** Also run again at this time, as XREADGROUP CLAIM must when a pending entry has been idle long enough. */
   readonly retryAt?: number;
 }
