@@ -30,7 +30,7 @@ export default {
     verbatim(unordered('HSCAN key 0 [MATCH pattern] COUNT 10000 NOVALUES')),
     'HEXPIREAT key fieldtime [condition] FIELDS #member [condition]',
     'HPEXPIREAT key fieldms [condition] FIELDS #member',
-    verbatim('(HEXPIRE|HPEXPIRE) key (0|-1|x|99999999999999999) [condition] FIELDS #member'),
+    verbatim('(HEXPIRE|HPEXPIRE) key (0|-1|X|99999999999999999) [condition] FIELDS #member'),
     verbatim('(HEXPIRE|HPEXPIRE) key 1000000 [condition] FIELDS 1 member ; DEL $1'),
     timed('HTTL key FIELDS #member', 'seconds'),
     timed('HPTTL key FIELDS #member', 'milliseconds'),
