@@ -1,5 +1,5 @@
 import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
-import { ReplyError, syntaxError } from '../../base/errors.js';
+import { ReplyError, syntaxError, wrongTypeError } from '../../base/errors.js';
 import type { Int64 } from '../../base/integers.js';
 import type { Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
@@ -29,7 +29,12 @@ interface ClaimTerms {
 }
 
 /** Claims one entry and returns its reply. One that has been deleted comes off the pending list instead. */
-function claim({ stream, group }: GroupOfStream, consumer: Consumer, id: StreamId, terms: ClaimTerms): Reply | undefined {
+function claim(
+  { stream, group }: GroupOfStream,
+  consumer: Consumer,
+  id: StreamId,
+  terms: ClaimTerms,
+): Reply | undefined {
   const entry = stream.log.get(id);
   if (entry === undefined) {
     group.acknowledge(id);
@@ -88,6 +93,7 @@ function xclaim(client: Client, argv: Bytes[]): Reply {
 function xautoclaim(client: Client, argv: Bytes[]): Reply {
   const { db } = client;
   const now = db.keyspace.now;
+  const value = db.read(argv[1]);
   const minIdle = readInteger(argv[4], 'ERR Invalid min-idle-time argument for XAUTOCLAIM');
   const terms: ClaimTerms = { minIdle, now, deliveryTime: now, justId: false };
   const start = readRangeStart(argv[5]);
@@ -99,7 +105,8 @@ function xautoclaim(client: Client, argv: Bytes[]): Reply {
       count = readIntegerBetween(argv[++i], 1, LARGEST_AUTOCLAIM_COUNT, 'ERR COUNT must be > 0');
     } else throw syntaxError();
   }
-  const target = requireGroup(argv[1], db.readAs(argv[1], Stream), argv[2]);
+  if (value !== undefined && !(value instanceof Stream)) throw wrongTypeError();
+  const target = requireGroup(argv[1], value, argv[2]);
   const consumer = visitConsumer(client, target, argv[3]);
 
   const { pending } = target.group;
