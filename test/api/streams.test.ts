@@ -168,3 +168,12 @@ test('managing and describing groups', () => {
     },
   ]);
 });
+
+// Not a recorded scenario, because Redis's sweep could come between the two commands.
+test('a producer counts as tracked even if its first XADD fails', () => {
+  redis.xsetid('s', '18446744073709551615-18446744073709551615');
+  expect(() => redis.xadd('s', '*', { n: 1 }, { idmp: ['p', 'm'] })).toThrow('exhausted');
+  expect(redis.xinfoStream('s')).toMatchObject({ pidsTracked: 1, iidsTracked: 0 });
+  engine.clock.advance(1000);
+  expect(redis.xinfoStream('s').pidsTracked).toBe(0);
+});

@@ -1,7 +1,6 @@
 import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
 import { OK, type Reply } from '../../protocol/reply.js';
-import { Blocking } from '../../server/blocking.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { keyAt } from '../../server/key-specs.js';
@@ -10,7 +9,7 @@ import { Stream } from '../../values/stream/stream.js';
 import { readInt64 } from '../arguments.js';
 import { container } from '../help.js';
 import { readId, readIdOrExtreme } from './ids.js';
-import { addStream, type GroupOfStream, noSuchGroupError, subcommandSyntaxError, visitConsumer } from './shared.js';
+import { addStream, type GroupOfStream, noSuchGroupError, subcommandSyntaxError, visitConsumer, wakeReaders } from './shared.js';
 
 const LONGEST_CREATE = 8;
 
@@ -86,7 +85,7 @@ function destroy(client: Client, [, , key, name]: Bytes[]): Reply {
   stream.removeGroup(group);
   announce(client, key, stream, 'xgroup-destroy');
   // Its blocked consumers run again, and find the group gone.
-  client.server.used(Blocking)?.signal(client.db, key);
+  wakeReaders(client, key, stream);
   return 1;
 }
 

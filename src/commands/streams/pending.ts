@@ -2,7 +2,6 @@ import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
 import { ReplyError, syntaxError } from '../../base/errors.js';
 import { addInt64, INT64_MAX, type Int64 } from '../../base/integers.js';
 import { NULL_ARRAY, type Reply } from '../../protocol/reply.js';
-import { Blocking } from '../../server/blocking.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { keyAt } from '../../server/key-specs.js';
@@ -11,7 +10,7 @@ import { formatId } from '../../values/stream/id.js';
 import { Stream } from '../../values/stream/stream.js';
 import { readInt64, readInteger, readIntegerBetween } from '../arguments.js';
 import { readIds, readRangeEnd, readRangeStart } from './ids.js';
-import { requireGroup } from './shared.js';
+import { requireGroup, wakeReaders } from './shared.js';
 
 function xack({ db }: Client, argv: Bytes[]): Reply {
   const stream = db.readAs(argv[1], Stream);
@@ -51,7 +50,8 @@ function readReleaseOptions(argv: Bytes[]): { ids: Bytes[]; force: boolean; retr
   return { ids: argv.slice(idsStart, idsEnd), force, retryCount };
 }
 
-function xnack({ db, server }: Client, argv: Bytes[]): Reply {
+function xnack(client: Client, argv: Bytes[]): Reply {
+  const { db } = client;
   const { key, stream, group } = requireGroup(argv[1], db.lookupAs(argv[1], Stream), argv[2]);
   const countAfter = COUNT_AFTER_RELEASE.get(keyword(argv[3]));
   if (countAfter === undefined) throw new ReplyError('ERR mode must be SILENT, FAIL, or FATAL');
@@ -64,7 +64,7 @@ function xnack({ db, server }: Client, argv: Bytes[]): Reply {
     released++;
   }
   db.resized(key, stream);
-  if (released > 0) server.used(Blocking)?.signal(db, key);
+  if (released > 0) wakeReaders(client, key, stream);
   return released;
 }
 

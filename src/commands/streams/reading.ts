@@ -4,9 +4,11 @@ import { byProtocol, map, NULL_ARRAY, type Reply } from '../../protocol/reply.js
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { keysAfter } from '../../server/key-specs.js';
-import { Wait } from '../../server/wait.js';
+import { Wait, type WaitOptions } from '../../server/wait.js';
 import { formatId, MAX_ID, MIN_ID, type StreamId } from '../../values/stream/id.js';
 import { Stream } from '../../values/stream/stream.js';
+import type { Value } from '../../values/value.js';
+import type { Database } from '../../keyspace/database.js';
 import { claimable, deliver, redeliver } from './delivery.js';
 import { readId } from './ids.js';
 import { readReadOptions } from './read-options.js';
@@ -22,6 +24,18 @@ type Served = [key: Bytes, entries: Reply[]];
 
 function servedReply(served: Served[]): Reply {
   return served.length === 0 ? NULL_ARRAY : byProtocol(served, map(served.flat()));
+}
+
+/** Lets a reader sleep through XDEL, XTRIM, EXPIRE and other changes that bring it nothing. */
+function newsFilter(db: Database, keys: Bytes[]): WaitOptions['isNews'] {
+  const snapshot = (value: Value | undefined): [Value | undefined, number] => [value, value instanceof Stream ? value.news : 0];
+  const seen = keys.map((key) => snapshot(db.contents.peek(key)));
+  return (key, value) => {
+    const index = keys.indexOf(key);
+    const [valueBefore, newsBefore] = seen[index];
+    seen[index] = snapshot(value);
+    return value !== valueBefore || seen[index][1] !== newsBefore;
+  };
 }
 
 /** The id after which XREAD reads. */
@@ -53,7 +67,8 @@ function xread(client: Client, argv: Bytes[]): Reply | Wait {
 
   // Read again later, `$` would skip the very entry that ended the wait.
   const pinned = ids.map((id, i) => (beforeNul(id) === '$' ? formatId(positions[i]) : id));
-  return new Wait({ keys, type: 'stream', until, retryWith: argv.slice(0, -ids.length).concat(pinned) });
+  const retryWith = argv.slice(0, -ids.length).concat(pinned);
+  return new Wait({ keys, type: 'stream', until, retryWith, isNews: newsFilter(db, keys) });
 }
 
 function readGroupPosition(argument: Bytes): StreamId {
@@ -98,7 +113,7 @@ function xreadgroup(client: Client, argv: Bytes[]): Reply | Wait {
   }
   if (served.length > 0 || until === undefined) return servedReply(served);
   const retryAt = minIdle === undefined ? undefined : nextClaimTime(targets, minIdle);
-  return new Wait({ keys, type: 'stream', until, wakesOnLoss: true, retryAt });
+  return new Wait({ keys, type: 'stream', until, wakesOnLoss: true, retryAt, isNews: newsFilter(db, keys) });
 }
 
 export const readingCommands: CommandSpec[] = [

@@ -1,6 +1,7 @@
 import { type Bytes, beforeNul } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
 import type { Reply } from '../../protocol/reply.js';
+import { Blocking } from '../../server/blocking.js';
 import type { Client } from '../../server/client.js';
 import type { Consumer, ConsumerGroup } from '../../values/stream/group.js';
 import { formatId } from '../../values/stream/id.js';
@@ -42,6 +43,12 @@ export function visitConsumer({ db }: Client, { key, group }: GroupOfStream, nam
   }
   consumer.seenTime = db.keyspace.now;
   return consumer;
+}
+
+/** Makes the stream's blocked readers run again, as adding an entry does by itself. */
+export function wakeReaders({ db, server }: Client, key: Bytes, stream: Stream): void {
+  stream.news++;
+  server.used(Blocking)?.signal(db, key);
 }
 
 export function entryReply({ id, fields }: StreamEntry): Reply[] {

@@ -57,13 +57,14 @@ export class IdempotencyLog {
     this.maxSize = maxSize;
   }
 
+  /** Asking is enough to make the producer known, until the next sweep. */
   find(producerName: Bytes, name: Bytes): StreamId | undefined {
-    return this.producers.get(producerName)?.byName.get(name)?.id;
+    return this.producer(producerName).byName.get(name)?.id;
   }
 
   /** The producer must not have a receipt of this name. */
   record(producerName: Bytes, name: Bytes, id: StreamId): void {
-    const producer = this.producers.get(producerName) ?? this.addProducer(producerName);
+    const producer = this.producer(producerName);
     const receipt = { name, id };
     producer.byName.add(receipt);
     producer.oldestFirst.push(receipt);
@@ -82,6 +83,7 @@ export class IdempotencyLog {
     for (const producer of [...this.producers]) {
       const receipts = producer.oldestFirst;
       while (!receipts.isEmpty() && millisecondsOf(receipts.peekFront()!.id) <= cutoff) this.dropOldest(producer);
+      if (receipts.isEmpty()) this.dropProducer(producer);
     }
   }
 
@@ -93,11 +95,13 @@ export class IdempotencyLog {
     while (this.releaseOne());
   }
 
-  /** Drops a receipt; false if there is none. */
+  /** Drops a receipt or a producer; false if there is none. */
   releaseOne(): boolean {
     const producer = this.producers.last;
-    if (producer !== undefined) this.dropOldest(producer);
-    return producer !== undefined;
+    if (producer === undefined) return false;
+    if (producer.oldestFirst.isEmpty()) this.dropProducer(producer);
+    else this.dropOldest(producer);
+    return true;
   }
 
   clone(): IdempotencyLog {
@@ -111,7 +115,9 @@ export class IdempotencyLog {
     return copy;
   }
 
-  private addProducer(name: Bytes): Producer {
+  private producer(name: Bytes): Producer {
+    const known = this.producers.get(name);
+    if (known !== undefined) return known;
     const producer = { name, byName: new SortedList<Bytes, Receipt>(nameOf), oldestFirst: new Denque<Receipt>() };
     this.producers.add(producer);
     this.bytes += PRODUCER_BYTES + name.length;
@@ -123,7 +129,9 @@ export class IdempotencyLog {
     producer.byName.remove(receipt);
     this.receiptCount--;
     this.bytes -= receiptBytes(receipt.name);
-    if (producer.byName.size > 0) return;
+  }
+
+  private dropProducer(producer: Producer): void {
     this.producers.remove(producer);
     this.bytes -= PRODUCER_BYTES + producer.name.length;
   }

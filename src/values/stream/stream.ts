@@ -23,6 +23,8 @@ export class Stream extends Collection {
   /** The highest id deleted by name; trimming does not count. */
   maxDeletedId = MIN_ID;
   entriesAdded = 0n;
+  /** Rises whenever a blocked reader might find something new. */
+  news = 0;
   private readonly groupTotal = { bytes: 0 };
 
   constructor(idempotency: IdempotencyLog) {
@@ -65,6 +67,7 @@ export class Stream extends Collection {
     this.log.append(id, fields, settings);
     this.lastId = id;
     this.entriesAdded++;
+    this.news++;
   }
 
   /** Returns true if the entry was there. */

@@ -98,7 +98,7 @@ test('releases in slices until it is as small as an empty stream', () => {
     slices.push(stream.release(400));
     expect(stream.bytes).toBeLessThan(before);
   } while (slices.at(-1) === 400);
-  expect(slices).toEqual([400, 400, 213]);
+  expect(slices).toEqual([400, 400, 214]);
   expect(stream.bytes).toBe(filled(0).bytes);
 });
 
