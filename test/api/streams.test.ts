@@ -169,11 +169,10 @@ test('managing and describing groups', () => {
   ]);
 });
 
-// Not a recorded scenario, because Redis's sweep could come between the two commands.
-test('a producer counts as tracked even if its first XADD fails', () => {
-  redis.xsetid('s', '18446744073709551615-18446744073709551615');
-  expect(() => redis.xadd('s', '*', { n: 1 }, { idmp: ['p', 'm'] })).toThrow('exhausted');
-  expect(redis.xinfoStream('s')).toMatchObject({ pidsTracked: 1, iidsTracked: 0 });
-  engine.clock.advance(1000);
-  expect(redis.xinfoStream('s').pidsTracked).toBe(0);
+test('a claim that began to wait with nothing pending still looks again', async () => {
+  redis.xgroupCreate('s', 'g', '$');
+  const waiting = redis.xreadgroup('g', 'bo', { s: '>' }, { block: 0, claim: 500 });
+  engine.connect().xclaim('s', 'g', 'ann', 0, 1, { force: true });
+  engine.clock.advance(500);
+  expect(await waiting).toEqual([{ key: 's', entries: [{ ...entry(1), idle: 500, deliveryCount: 2 }] }]);
 });

@@ -1,5 +1,6 @@
 import { type Bytes, beforeNul } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
+import type { Database } from '../../keyspace/database.js';
 import { byProtocol, map, NULL_ARRAY, type Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
@@ -8,7 +9,6 @@ import { Wait, type WaitOptions } from '../../server/wait.js';
 import { formatId, MAX_ID, MIN_ID, type StreamId } from '../../values/stream/id.js';
 import { Stream } from '../../values/stream/stream.js';
 import type { Value } from '../../values/value.js';
-import type { Database } from '../../keyspace/database.js';
 import { claimable, deliver, redeliver } from './delivery.js';
 import { readId } from './ids.js';
 import { readReadOptions } from './read-options.js';
@@ -19,6 +19,8 @@ import { entryReply, type GroupOfStream, requireGroup, visitConsumer } from './s
 
 /** Redis stands for `>` by the highest id, so that id, spelt out, means the same. */
 const UNDELIVERED = MAX_ID;
+/** Redis looks for idle entries once a tick at most. */
+const SHORTEST_RECHECK_MS = 100;
 
 type Served = [key: Bytes, entries: Reply[]];
 
@@ -28,7 +30,10 @@ function servedReply(served: Served[]): Reply {
 
 /** Lets a reader sleep through XDEL, XTRIM, EXPIRE and other changes that bring it nothing. */
 function newsFilter(db: Database, keys: Bytes[]): WaitOptions['isNews'] {
-  const snapshot = (value: Value | undefined): [Value | undefined, number] => [value, value instanceof Stream ? value.news : 0];
+  const snapshot = (value: Value | undefined): [Value | undefined, number] => [
+    value,
+    value instanceof Stream ? value.news : 0,
+  ];
   const seen = keys.map((key) => snapshot(db.contents.peek(key)));
   return (key, value) => {
     const index = keys.indexOf(key);
@@ -81,14 +86,14 @@ function readGroupPosition(argument: Bytes): StreamId {
   return text === '>' ? UNDELIVERED : readId(argument);
 }
 
-/** When the next pending entry will have been idle for `minIdle`, if there is any. */
-function nextClaimTime(targets: GroupOfStream[], minIdle: number): number | undefined {
-  let oldest = Number.POSITIVE_INFINITY;
+/** When the next pending entry will have been idle for `minIdle`, counting one that becomes pending from now on. */
+function nextClaimTime(targets: GroupOfStream[], minIdle: number, now: number): number {
+  let soonest = now + Math.max(minIdle, SHORTEST_RECHECK_MS);
   for (const target of targets) {
     const [first] = claimable(target);
-    if (first !== undefined) oldest = Math.min(oldest, first.deliveryTime);
+    if (first !== undefined) soonest = Math.min(soonest, first.deliveryTime + minIdle);
   }
-  return Number.isFinite(oldest) ? oldest + minIdle : undefined;
+  return soonest;
 }
 
 function xreadgroup(client: Client, argv: Bytes[]): Reply | Wait {
@@ -112,7 +117,7 @@ function xreadgroup(client: Client, argv: Bytes[]): Reply | Wait {
     db.resized(key, stream);
   }
   if (served.length > 0 || until === undefined) return servedReply(served);
-  const retryAt = minIdle === undefined ? undefined : nextClaimTime(targets, minIdle);
+  const retryAt = minIdle === undefined ? undefined : nextClaimTime(targets, minIdle, db.keyspace.now);
   return new Wait({ keys, type: 'stream', until, wakesOnLoss: true, retryAt, isNews: newsFilter(db, keys) });
 }
 
@@ -129,7 +134,8 @@ export const readingCommands: CommandSpec[] = [
   },
   {
     name: 'xreadgroup',
-    usage: 'GROUP group consumer [COUNT count] [BLOCK milliseconds] [CLAIM min-idle-time] [NOACK] STREAMS key [key ...] id [id ...]',
+    usage:
+      'GROUP group consumer [COUNT count] [BLOCK milliseconds] [CLAIM min-idle-time] [NOACK] STREAMS key [key ...] id [id ...]',
     summary: 'Gives a consumer entries that its group has not read, or its own pending ones again, and can wait.',
     arity: -7,
     flags: 'write blocking movablekeys',

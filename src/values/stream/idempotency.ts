@@ -57,7 +57,7 @@ export class IdempotencyLog {
     this.maxSize = maxSize;
   }
 
-  /** Asking is enough to make the producer known, until the next sweep. */
+  /** Asking is enough to make the producer known. */
   find(producerName: Bytes, name: Bytes): StreamId | undefined {
     return this.producer(producerName).byName.get(name)?.id;
   }
@@ -79,6 +79,7 @@ export class IdempotencyLog {
     const sweep = now - (now % SWEEP_PERIOD_MS);
     if (sweep === this.lastSweep) return;
     this.lastSweep = sweep;
+    if (this.receiptCount === 0) return;
     const cutoff = sweep - this.durationSeconds * 1000;
     for (const producer of [...this.producers]) {
       const receipts = producer.oldestFirst;
