@@ -1,3 +1,9 @@
 import type { CommandFamily } from '../../server/command-table.js';
+import { combiningCommands } from './combining.js';
+import { memberCommands } from './members.js';
+import { randomCommands } from './random.js';
 
-export const setFamily: CommandFamily = { group: 'set', commands: [] };
+export const setFamily: CommandFamily = {
+  group: 'set',
+  commands: [...memberCommands, ...randomCommands, ...combiningCommands],
+};

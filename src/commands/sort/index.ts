@@ -1,3 +1,109 @@
+import { type Bytes, keyword } from '../../base/bytes.js';
+import { wrongTypeError } from '../../base/errors.js';
+import type { Database } from '../../keyspace/database.js';
+import type { Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
 import type { CommandFamily } from '../../server/command-table.js';
+import { type KeyPosition, keyAt, unplacedKeys } from '../../server/key-specs.js';
+import { ListValue } from '../../values/list.js';
+import { SetValue } from '../../values/set.js';
+import { SortedSetValue } from '../../values/sorted-set.js';
+import { readSortOptions, type SortOptions } from './options.js';
+import { sortElements } from './ordering.js';
 
-export const sortFamily: CommandFamily = { group: 'generic', commands: [] };
+type Source = ListValue | SetValue | SortedSetValue;
+
+const SOURCE_KEY = keyAt(1, 'RO access');
+const PATTERN_KEYS = unplacedKeys('RO access');
+const DESTINATION_KEY = unplacedKeys('OW update');
+const USAGE = 'key [BY pattern] [LIMIT offset count] [GET pattern [GET pattern ...]] [ASC | DESC] [ALPHA]';
+const COMMON = {
+  arity: -2,
+  categories: 'set sortedset list dangerous',
+  differs:
+    'ALPHA compares bytes, as Redis does in the C locale. ' +
+    'With BY, ALPHA and LIMIT together, elements of equal weight keep their order, where Redis may shuffle them.',
+};
+
+function readSource(db: Database, key: Bytes): Source {
+  const value = db.read(key) ?? new ListValue();
+  if (value instanceof ListValue || value instanceof SetValue) return value;
+  if (!(value instanceof SortedSetValue)) throw wrongTypeError();
+  // Redis sorts only from a skiplist, and leaves the value in that encoding.
+  value.reserve(value.size, db.keyspace, Infinity);
+  db.resized(key, value);
+  return value;
+}
+
+/** The elements from `start` up to, but not including, `end`, in the value's own order. */
+function elementsOf(source: Source, start: number, end: number): Bytes[] {
+  if (source instanceof ListValue) return source.elements(start, end);
+  if (source instanceof SetValue) return source.members().slice(start, end);
+  return source.entries(start, end).map(({ member }) => member);
+}
+
+/** The elements that LIMIT selects, in their final order. */
+function select(client: Client, source: Source, options: SortOptions): Bytes[] {
+  const { size } = source;
+  const start = Math.min(options.offset, size);
+  const end = options.count < 0 ? size : Math.min(start + options.count, size);
+  if (options.sorts) return sortElements(client.db, elementsOf(source, 0, size), options).slice(start, end);
+  if (source instanceof SetValue) {
+    // A set's own order is arbitrary, and what is stored or given to a script must not be.
+    if (options.store === undefined && client.caller === undefined) return elementsOf(source, start, end);
+    return select(client, source, { ...options, sorts: true, by: undefined, alpha: true });
+  }
+  return options.descending ? elementsOf(source, size - end, size - start).reverse() : elementsOf(source, start, end);
+}
+
+function sort(client: Client, argv: Bytes[], mayStore: boolean): Reply {
+  const { db } = client;
+  const options = readSortOptions(client, argv, mayStore);
+  const elements = select(client, readSource(db, argv[1]), options);
+  const { get, store } = options;
+  const results =
+    get.length === 0
+      ? elements
+      : elements.flatMap((element) => get.map((pattern) => pattern.read(db, element) ?? null));
+  if (store === undefined) return results;
+  const stored = results.map((result) => result ?? '');
+  db.store(store, ListValue.of(stored, db.keyspace), 'sortstore');
+  return stored.length;
+}
+
+/** The source, and the destination of the last STORE. An option's argument is never taken for an option. */
+function findKeys(argv: readonly Bytes[]): KeyPosition[] {
+  const positions: KeyPosition[] = [{ index: 1, flags: SOURCE_KEY.flags }];
+  for (let i = 2; i < argv.length - 1; i++) {
+    const word = keyword(argv[i]);
+    if (word === 'limit') i += 2;
+    else if (word === 'by' || word === 'get') i++;
+    else if (word === 'store') positions[1] = { index: ++i, flags: DESTINATION_KEY.flags };
+  }
+  return positions;
+}
+
+export const sortFamily: CommandFamily = {
+  group: 'generic',
+  commands: [
+    {
+      ...COMMON,
+      name: 'sort',
+      usage: `${USAGE} [STORE destination]`,
+      summary: 'Orders the elements of a list, set or sorted set, by their own value or by other keys.',
+      flags: 'write denyoom movablekeys',
+      keys: [SOURCE_KEY, PATTERN_KEYS, DESTINATION_KEY],
+      findKeys,
+      run: (client, argv) => sort(client, argv, true),
+    },
+    {
+      ...COMMON,
+      name: 'sort_ro',
+      usage: USAGE,
+      summary: 'Like SORT without STORE, so it counts as a read.',
+      flags: 'readonly movablekeys',
+      keys: [SOURCE_KEY, PATTERN_KEYS],
+      run: (client, argv) => sort(client, argv, false),
+    },
+  ],
+};
