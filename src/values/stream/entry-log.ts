@@ -8,7 +8,7 @@ import { EMPTY_TREE_NODES, treeNodesAddedBy } from './radix-shape.js';
 /** Measured: the average size of a node of Redis's radix tree, with the pointer to it. */
 const TREE_NODE_BYTES = 24;
 
-/** A stream's entries, in nodes. Every node has at least one live entry. */
+/** A stream's entries, in nodes. Trimming can leave a node whose entries are all deleted. */
 export class EntryLog {
   /** Change it only through this class. */
   readonly nodes = new SortedList<StreamId, StreamNode>(idOf);
@@ -16,17 +16,22 @@ export class EntryLog {
   size = 0;
   treeNodeCount = EMPTY_TREE_NODES;
   private nodeBytes = 0;
+  /** Every delivery asks for the first entry, which may lie behind many deleted ones. */
+  private knownFirst: StreamEntry | undefined;
 
   get bytes(): number {
     return this.nodeBytes + (this.treeNodeCount - EMPTY_TREE_NODES) * TREE_NODE_BYTES;
   }
 
   get first(): StreamEntry | undefined {
-    return this.nodes.first?.entries.find(isLive);
+    if (this.knownFirst === undefined || this.knownFirst.deleted) {
+      this.knownFirst = this.range(this.knownFirst?.id, MAX_ID, 1)[0];
+    }
+    return this.knownFirst;
   }
 
   get last(): StreamEntry | undefined {
-    return this.nodes.last?.entries.findLast(isLive);
+    return this.reverseRange(MIN_ID, MAX_ID, 1)[0];
   }
 
   get(id: StreamId): StreamEntry | undefined {
@@ -80,12 +85,14 @@ export class EntryLog {
     this.addNode(node);
   }
 
-  /** `entry` must be a live entry of this log. */
-  delete(entry: StreamEntry, node = this.nodeAround(entry.id)!): void {
-    if (node.liveCount === 1) {
-      this.removeNode(node);
-      return;
-    }
+  /** `entry` must be a live entry of this log. A node goes with its last one. */
+  delete(entry: StreamEntry): void {
+    const node = this.nodeAround(entry.id)!;
+    if (node.liveCount === 1) this.removeNode(node);
+    else this.markDeleted(entry, node);
+  }
+
+  markDeleted(entry: StreamEntry, node: StreamNode): void {
     this.nodeBytes -= node.bytes;
     entry.deleted = true;
     node.liveCount--;
@@ -93,6 +100,7 @@ export class EntryLog {
     this.size--;
   }
 
+  /** `node` must come after every node in the log. */
   addNode(node: StreamNode): void {
     this.treeNodeCount += treeNodesAddedBy(node.id, this.nodes);
     this.nodes.add(node);
@@ -101,6 +109,7 @@ export class EntryLog {
   }
 
   removeNode(node: StreamNode): void {
+    this.knownFirst = undefined;
     this.nodes.remove(node);
     this.treeNodeCount -= treeNodesAddedBy(node.id, this.nodes);
     this.nodeBytes -= node.bytes;

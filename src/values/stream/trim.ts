@@ -30,6 +30,7 @@ export function trim(stream: Stream, rule: TrimRule): number {
   const { log } = stream;
   const sizeBefore = log.size;
   for (let node = log.nodes.first; node !== undefined; node = log.nodes.atOrAfter(node.id + 1n)) {
+    if (rule.maxLength !== undefined && log.size <= rule.maxLength) break;
     if (rule.limit > 0 && sizeBefore - log.size + node.liveCount > rule.limit) break;
     const isWhollyDue = isDue(rule, node.lastId, log.size - node.liveCount);
     if (isWhollyDue && rule.policy === 'keepref') log.removeNode(node);
@@ -37,6 +38,7 @@ export function trim(stream: Stream, rule: TrimRule): number {
     else {
       trimWithin(stream, node, rule);
       if (!isWhollyDue) break;
+      if (node.liveCount === 0) log.removeNode(node);
     }
   }
   return sizeBefore - log.size;
@@ -50,6 +52,6 @@ function isDue({ maxLength, minId }: TrimRule, id: StreamId, remaining: number):
 function trimWithin(stream: Stream, node: StreamNode, rule: TrimRule): void {
   for (const entry of node.entries) {
     if (!isDue(rule, entry.id, stream.size - 1)) return;
-    if (!entry.deleted && settleReferences(stream, entry.id, rule.policy)) stream.log.delete(entry, node);
+    if (!entry.deleted && settleReferences(stream, entry.id, rule.policy)) stream.log.markDeleted(entry, node);
   }
 }
