@@ -93,13 +93,11 @@ export abstract class Subscriber<T> extends CommandSender<T, undefined> {
     const names = many(given).map(toBytes);
     const router = SubscriptionRouter.of(this.connection);
     const subscription = new Subscription(server, listener, () => {
-      subscription.end();
-      server.defer(() => this.release(kind, router.remove(route, kind, names)));
+      this.release(kind, router.remove(route, kind, names));
     });
     const route: Route = routeTo(subscription, (parts) => decode(parts, this.view));
     this.send([`${COMMAND_PREFIX[kind]}subscribe`, ...many(given)], ok);
-    // Deferred, in case this call comes from a listener and older messages are still queued.
-    server.defer(() => router.add(route, kind, names));
+    router.add(route, kind, names);
     return subscription;
   }
 

@@ -1,6 +1,7 @@
 import type { Bytes } from '../base/bytes.js';
 import type { Reply } from '../protocol/reply.js';
 import { PubSub, type SubscriptionKind } from '../server/pubsub.js';
+import type { Server } from '../server/server.js';
 import { INVALIDATION_CHANNEL } from '../server/tracking.js';
 import { Dict } from '../structures/dict.js';
 import type { Connection } from './connection.js';
@@ -27,6 +28,9 @@ export class SubscriptionRouter {
   /** How many names each route still has. It ends with its last. */
   private readonly nameCounts = new Map<Route, number>();
   private readonly invalidationRoutes = new Set<Route>();
+  /** Routes that a listener has just added, while older messages and unsubscriptions are still on their way. */
+  private readonly newcomers = new Set<Route>();
+  private readonly server: Server;
 
   static of(connection: Connection): SubscriptionRouter {
     if (!routers.has(connection)) routers.set(connection, new SubscriptionRouter(connection));
@@ -35,6 +39,7 @@ export class SubscriptionRouter {
 
   private constructor(connection: Connection) {
     const { server } = connection.client;
+    this.server = server;
     const { dicts } = server.keyspace;
     this.byName = { channels: new Dict(dicts), patterns: new Dict(dicts), shardChannels: new Dict(dicts) };
     connection.pushed.add((message) => this.route(items(message)));
@@ -55,15 +60,13 @@ export class SubscriptionRouter {
       this.byName[kind].set(name, routes.add(route));
       this.nameCounts.set(route, (this.nameCounts.get(route) ?? 0) + 1);
     }
+    this.newcomers.add(route);
+    this.server.defer(() => this.newcomers.delete(route));
   }
 
   /** Ends a route, and returns those of its names that no other route needs. */
   remove(route: Route, kind: SubscriptionKind, names: readonly Bytes[]): Bytes[] {
-    const unneeded = names.filter((name) => {
-      const routes = this.byName[kind].get(name);
-      return routes?.delete(route) && routes.size === 0;
-    });
-    for (const name of unneeded) this.byName[kind].delete(name);
+    const unneeded = names.filter((name) => this.detach(route, kind, name));
     this.nameCounts.delete(route);
     route.end();
     return unneeded;
@@ -85,17 +88,26 @@ export class SubscriptionRouter {
       return;
     }
     const kind = KIND_OF_MESSAGE[type as string];
-    if (!kind) return;
-    // A copy, so that a listener that subscribes does not get the message that it is handling.
-    for (const route of [...(this.byName[kind].get(parts[0] as Bytes) ?? [])]) route.deliver(parts);
+    if (kind) for (const route of this.established(kind, parts[0] as Bytes)) route.deliver(parts);
+  }
+
+  private established(kind: SubscriptionKind, name: Bytes): Route[] {
+    return [...(this.byName[kind].get(name) ?? [])].filter((route) => !this.newcomers.has(route));
   }
 
   private nameLost(kind: SubscriptionKind, name: Bytes): void {
-    for (const route of this.byName[kind].get(name) ?? []) {
+    for (const route of this.established(kind, name)) {
+      this.detach(route, kind, name);
       const remaining = this.nameCounts.get(route)! - 1;
       if (remaining > 0) this.nameCounts.set(route, remaining);
       else this.remove(route, kind, []);
     }
-    this.byName[kind].delete(name);
+  }
+
+  /** Returns true if the route was the name's last. */
+  private detach(route: Route, kind: SubscriptionKind, name: Bytes): boolean {
+    const routes = this.byName[kind].get(name);
+    if (!routes?.delete(route) || routes.size > 0) return false;
+    return this.byName[kind].delete(name);
   }
 }

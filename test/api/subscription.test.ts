@@ -49,14 +49,15 @@ describe('subscriptions', () => {
     expect(redis.get('last')).toBe('two');
   });
 
-  test('a listener that swaps its subscription gets no message twice, and none from before', () => {
+  test.each(['before', 'after'])('a listener can end its subscription %s it makes the next', (when) => {
     const { listener, redis } = setUp();
     const heard = [];
     let second = null;
     const first = listener.subscribe('c', ({ message }) => {
       heard.push(message);
-      first.unsubscribe();
+      if (when === 'before') first.unsubscribe();
       second = listener.subscribe('c');
+      first.unsubscribe();
     });
     redis.multi().publish('c', 'one').publish('c', 'two').exec();
     redis.publish('c', 'three');

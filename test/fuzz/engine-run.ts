@@ -49,6 +49,7 @@ class FuzzClient {
   readonly connection: EngineConnection;
   readonly received: Received[] = [];
   unanswered: Command | undefined;
+  isInMulti = false;
   #queued: (Agreement | undefined)[] = [];
 
   constructor(connection: EngineConnection) {
@@ -73,7 +74,12 @@ class FuzzClient {
       return undefined;
     }
     const name = command?.argv[0].toUpperCase();
-    if (name === 'MULTI' && frame.type === '+') this.#queued = [];
+    if (name === 'MULTI' && frame.type === '+') {
+      this.#queued = [];
+      this.isInMulti = true;
+    } else if (name === 'EXEC' || (frame.type === '+' && (name === 'DISCARD' || name === 'RESET'))) {
+      this.isInMulti = false;
+    }
     return name === 'EXEC' ? itemByItem(this.#queued) : command?.agree;
   }
 }
@@ -104,7 +110,7 @@ export function runOnEngine({ protocol, config, groups }: Sequence, { seed, now,
 
   function send(command: Command): Frame | undefined {
     const client = clientNamed(command.client);
-    if (client.isStuck) return undefined;
+    if (client.isStuck || (command.neverQueued && client.isInMulti)) return undefined;
     if (tick) engine.clock.advance(tick());
     client.unanswered = command;
     try {

@@ -14,6 +14,7 @@ export interface FullRule {
   readonly agree?: Agreement;
   readonly weight?: number;
   readonly verbatim?: boolean;
+  readonly neverQueued?: boolean;
 }
 
 export type Rule = string | FullRule;
@@ -86,6 +87,11 @@ export function timed(rule: Rule, unit: 'seconds' | 'milliseconds'): FullRule {
 /** Never drops, adds or swaps this rule's arguments. */
 export function verbatim(rule: Rule): FullRule {
   return { ...fullRule(rule), verbatim: true };
+}
+
+/** Leaves the command out whenever its client is inside MULTI. */
+export function neverQueued(rule: Rule): FullRule {
+  return { ...fullRule(rule), neverQueued: true };
 }
 
 /** Makes a rule that many times as likely as a plain one. Fractions down to 0.1 work. */

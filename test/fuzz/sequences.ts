@@ -10,6 +10,7 @@ export interface Command {
   readonly client: string;
   readonly argv: readonly string[];
   readonly agree?: Agreement;
+  readonly neverQueued?: boolean;
 }
 
 export interface Sequence {
@@ -74,13 +75,13 @@ function withMistakes(command: fc.Arbitrary<string[]>): fc.Arbitrary<string[]> {
 }
 
 function groupsOf(rule: Rule, words: Words): fc.Arbitrary<Group> {
-  const { template, agree, verbatim } = fullRule(rule);
+  const { template, agree, verbatim, neverQueued } = fullRule(rule);
   const commands = template.split(' ; ').map((part) => compileTemplate(part, words));
   if (commands.length === 1)
-    return (verbatim ? commands[0] : withMistakes(commands[0])).map((argv) => [{ argv, agree }]);
+    return (verbatim ? commands[0] : withMistakes(commands[0])).map((argv) => [{ argv, agree, neverQueued }]);
   return fc.tuple(...commands).map(([first, ...rest]) => {
     const fill = (word: string): string => (/^\$\d$/.test(word) ? first[Number(word[1])] : word);
-    return [{ argv: first, agree }, ...rest.map((argv) => ({ argv: argv.map(fill) }))];
+    return [{ argv: first, agree, neverQueued }, ...rest.map((argv) => ({ argv: argv.map(fill), neverQueued }))];
   });
 }
 

@@ -1,4 +1,4 @@
-import { custom, type Grammar, pick, verbatim, weighted } from '../grammar.js';
+import { custom, type Grammar, neverQueued, pick, verbatim, weighted } from '../grammar.js';
 
 /** The greeting's fields, less the client's id and the list of modules. */
 function stableFields(reply) {
@@ -19,9 +19,8 @@ export default {
     'CLIENT GETNAME',
     'CLIENT SETINFO (LIB-NAME|LIB-VER|junk) name',
     'CLIENT (NO-EVICT|NO-TOUCH) (ON|OFF|junk)',
-    custom('HELLO [version [SETNAME name]]', stableFields),
-    // A login that fails inside EXEC gets no reply at all from Redis, which leaves the array unfinished.
-    verbatim(custom("HELLO version AUTH 'default' [junk [SETNAME name]]", stableFields)),
+    // EXEC's reply keeps to one protocol here, which is a listed difference.
+    neverQueued(custom("HELLO [version [AUTH ('default'|junk) junk] [SETNAME name]]", stableFields)),
     verbatim('(NOSUCH|CLIENT NOSUCH|OBJECT junk) [value...]'),
     weighted(0.5, 'RESET'),
     weighted(0.1, 'QUIT'),

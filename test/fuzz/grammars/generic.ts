@@ -1,4 +1,4 @@
-import { type Grammar, pick, shape, timed, unordered, verbatim, weighted } from '../grammar.js';
+import { type Grammar, neverQueued, pick, shape, timed, unordered, verbatim, weighted } from '../grammar.js';
 
 export default {
   words: {
@@ -25,7 +25,9 @@ export default {
     'PERSIST key',
     timed('(TTL|EXPIRETIME) key', 'seconds'),
     timed('(PTTL|PEXPIRETIME) key', 'milliseconds'),
-    'OBJECT (ENCODING|REFCOUNT|FREQ) key',
+    'OBJECT (ENCODING|FREQ) key',
+    // Inside EXEC, Redis also counts the queued command that holds the value.
+    neverQueued('OBJECT REFCOUNT key'),
     timed('OBJECT IDLETIME key', 'seconds'),
     shape('RANDOMKEY'),
     unordered('KEYS pattern'),
