@@ -38,15 +38,18 @@ export function deliver(read: GroupRead): Reply[] {
 }
 
 /** The pending entries that CLAIM could take, in the order it would. It passes over deleted ones. */
-export function* claimable({ stream, group }: GroupOfStream): Generator<PendingEntry> {
-  for (const pending of group.claimOrder) if (stream.log.get(pending.id) !== undefined) yield pending;
+export function* claimable({ stream, group }: GroupOfStream, deliveredBy: number): Generator<PendingEntry> {
+  for (const pending of group.claimOrder) {
+    if (pending.deliveryTime > deliveredBy) return;
+    if (stream.log.get(pending.id) !== undefined) yield pending;
+  }
 }
 
 function claimIdle(read: GroupRead, deliveredBy: number): Reply[] {
   const { stream, group, consumer, options, now } = read;
   const idle: PendingEntry[] = [];
-  for (const pending of claimable(read)) {
-    if (pending.deliveryTime > deliveredBy || idle.push(pending) === options.limit) break;
+  for (const pending of claimable(read, deliveredBy)) {
+    if (idle.push(pending) === options.limit) break;
   }
   return idle.map((pending) => {
     const reply = [...entryReply(stream.log.get(pending.id)!), now - pending.deliveryTime, pending.deliveryCount];

@@ -90,7 +90,7 @@ function readGroupPosition(argument: Bytes): StreamId {
 function nextClaimTime(targets: GroupOfStream[], minIdle: number, now: number): number {
   let soonest = now + Math.max(minIdle, SHORTEST_RECHECK_MS);
   for (const target of targets) {
-    const [first] = claimable(target);
+    const [first] = claimable(target, now);
     if (first !== undefined) soonest = Math.min(soonest, first.deliveryTime + minIdle);
   }
   return soonest;
