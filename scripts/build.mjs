@@ -18,6 +18,17 @@ const entries = Object.fromEntries(
     .filter(([, source]) => existsSync(source)),
 );
 
+/** Under `jest.mock('ioredis', …)` the entry that is the mock must still load the real client. */
+const LOAD_UNMOCKED = "if (typeof jest !== 'undefined') require = jest.requireActual;";
+/** `require('ioredis')` is the class itself, with the other exports on it. */
+const EXPORT_CLASS =
+  'module.exports = Object.defineProperties(exports.default, Object.getOwnPropertyDescriptors(exports));';
+
+const COMMONJS_CLIENTS = {
+  intro: ({ name, isEntry }) => (isEntry && ['ioredis', 'node-redis'].includes(name) ? LOAD_UNMOCKED : ''),
+  outro: ({ name, isEntry }) => (isEntry && name === 'ioredis' ? EXPORT_CLASS : ''),
+};
+
 function bundle(input, format, extension) {
   return build({
     input,
@@ -30,6 +41,7 @@ function bundle(input, format, extension) {
       exports: 'named',
       entryFileNames: `[name].${extension}`,
       chunkFileNames: `chunks/[name]-[hash].${extension}`,
+      ...(format === 'cjs' && COMMONJS_CLIENTS),
     },
   });
 }

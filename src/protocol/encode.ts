@@ -19,7 +19,7 @@ function encodeResp2(reply: TaggedReply): Bytes {
     case 'status':
       return `+${reply.text}\r\n`;
     case 'double':
-      return bulk(formatDouble(reply.value));
+      return bulk(doubleText(reply));
     case 'big-number':
       return bulk(reply.digits);
     case 'verbatim':
@@ -45,7 +45,7 @@ function encodeResp3(reply: TaggedReply): Bytes {
     case 'status':
       return `+${reply.text}\r\n`;
     case 'double':
-      return `,${formatDouble(reply.value)}\r\n`;
+      return `,${doubleText(reply)}\r\n`;
     case 'big-number':
       return `(${reply.digits}\r\n`;
     case 'verbatim':
@@ -67,6 +67,10 @@ function encodeResp3(reply: TaggedReply): Bytes {
     case 'attributed':
       return aggregate('|', reply.attributes.length / 2, reply.attributes, 3) + encodeReply(reply.reply, 3);
   }
+}
+
+export function doubleText({ value, text }: Extract<TaggedReply, { kind: 'double' }>): Bytes {
+  return text ?? formatDouble(value);
 }
 
 function bulk(bytes: Bytes): Bytes {

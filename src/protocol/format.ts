@@ -1,6 +1,6 @@
 import { type Bytes, bytesToText, quote } from '../base/bytes.js';
-import { formatDouble } from '../base/doubles.js';
 import { ReplyError } from '../base/errors.js';
+import { doubleText } from './encode.js';
 import type { Protocol, Reply } from './reply.js';
 
 /** A reply as the client sees it in one protocol: a line of text, or a numbered list of replies. */
@@ -41,7 +41,7 @@ function show(reply: Reply, protocol: Protocol): Shown {
     case 'status':
       return formatText(reply.text);
     case 'double':
-      return protocol === 3 ? `(double) ${formatDouble(reply.value)}` : quote(formatDouble(reply.value));
+      return protocol === 3 ? `(double) ${doubleText(reply)}` : quote(doubleText(reply));
     case 'big-number':
       return protocol === 3 ? `(big number) ${formatText(reply.digits)}` : quote(reply.digits);
     case 'verbatim':

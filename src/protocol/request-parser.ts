@@ -198,6 +198,11 @@ export class RequestParser {
   }
 }
 
+/** What keeping `argv` counts for against the query buffer limit. */
+export function heldSize(argv: readonly Bytes[]): number {
+  return argv.reduce((size, argument) => size + argument.length + ARGUMENT_OVERHEAD, 0);
+}
+
 function protocolError(cause: string): ReplyError {
   return new ReplyError(`ERR Protocol error: ${cause}`);
 }

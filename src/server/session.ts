@@ -2,7 +2,7 @@ import type { Bytes } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { encodeReply } from '../protocol/encode.js';
 import type { Reply } from '../protocol/reply.js';
-import { type BytesReader, RequestParser } from '../protocol/request-parser.js';
+import { type BytesReader, heldSize, RequestParser } from '../protocol/request-parser.js';
 import type { Client, ClientOutput, Peer } from './client.js';
 import { dispatch } from './dispatch.js';
 import { IdleTimeout } from './idle-timeout.js';
@@ -49,6 +49,8 @@ export class Session implements ClientOutput {
   private readonly parser: RequestParser;
   private output: Bytes = '';
   private overSoftLimitSince: number | undefined = undefined;
+  /** The size of the commands queued since MULTI, which count as input still held. */
+  private transactionBytes = 0;
   private isRunning = false;
   private isCongested = false;
   private inputHasEnded = false;
@@ -86,7 +88,7 @@ export class Session implements ClientOutput {
     server.stats.inputBytes += chunk.length;
     this.parser.feed(chunk);
     this.resume();
-    const held = this.parser.pendingBytes;
+    const held = this.parser.pendingBytes + this.transactionBytes;
     if (held === 0 || client.isClosed) return;
     client.lastActiveAt = server.timers.now();
     if (
@@ -157,7 +159,7 @@ export class Session implements ClientOutput {
   }
 
   private get isAuthenticated(): boolean {
-    return true;
+    return this.client!.isAuthenticated;
   }
 
   private get unsentBytes(): number {
@@ -173,6 +175,7 @@ export class Session implements ClientOutput {
       const argv = this.nextCommand(client);
       if (argv === undefined) return;
       dispatch(client, argv);
+      this.transactionBytes = client.transaction ? this.transactionBytes + heldSize(argv) : 0;
       if (this.output.length >= BATCH_BYTES) this.flush();
     }
   }

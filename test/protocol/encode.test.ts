@@ -17,6 +17,7 @@ test.each([
   [new ReplyError('ERR a\r\nb'), '-ERR a  b\r\n', '-ERR a  b\r\n'],
   [reply.double(1.5), '$3\r\n1.5\r\n', ',1.5\r\n'],
   [reply.double(-Infinity), '$4\r\n-inf\r\n', ',-inf\r\n'],
+  [{ kind: 'double', value: 0.1 + 0.2, text: '0.3' }, '$3\r\n0.3\r\n', ',0.3\r\n'],
   [reply.bigNumber('12'), '$2\r\n12\r\n', '(12\r\n'],
   [reply.verbatim('hi'), '$2\r\nhi\r\n', '=6\r\ntxt:hi\r\n'],
   [reply.map([1, 2]), '*2\r\n:1\r\n:2\r\n', '%1\r\n:1\r\n:2\r\n'],

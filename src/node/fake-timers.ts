@@ -1,0 +1,11 @@
+type Faked = 'Date' | 'performance' | 'hrtime' | 'setTimeout' | 'clearTimeout' | 'setInterval' | 'clearInterval';
+type Spared = 'nextTick' | 'queueMicrotask' | 'setImmediate' | 'clearImmediate';
+
+/**
+ * Options for `vi.useFakeTimers()` and `jest.useFakeTimers()` that fake all time but leave scheduling alone.
+ * node-redis, and ioredis with `enableAutoPipelining`, send from `setImmediate`, so they stall while that is faked.
+ */
+export const fakeTimerOptions: { toFake: Faked[]; doNotFake: Spared[] } = {
+  toFake: ['Date', 'performance', 'hrtime', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'],
+  doNotFake: ['nextTick', 'queueMicrotask', 'setImmediate', 'clearImmediate'],
+};

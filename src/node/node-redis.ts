@@ -1,0 +1,74 @@
+// The file's own path escapes any alias that points 'redis' at this module.
+import * as real from 'redis/dist/index.js';
+import type { Engine } from '../api/engine.js';
+import { adaptNodeRedis } from './node-redis-adapter.js';
+import { unsupported } from './unsupported.js';
+
+export * from 'redis/dist/index.js';
+export { fakeTimerOptions } from './fake-timers.js';
+export { type Address, closeSharedEngines, sharedEngine, shareEngine } from './shared-engines.js';
+
+interface EngineOption {
+  /** The engine to talk to. By default, clients with the same host and port share one. */
+  engine?: Engine;
+}
+
+interface EngineAccess {
+  /** The engine that this client talks to. */
+  readonly engine: Engine;
+}
+
+type None = Record<never, never>;
+/** 2 in node-redis 5, and 3 in node-redis 6. */
+type DefaultResp = typeof real extends { DEFAULT_RESP: infer Version extends real.RespVersions } ? Version : 2;
+
+const adapted = adaptNodeRedis(real);
+
+/** node-redis's client, talking to an engine in this process. No host is ever dialled or looked up. */
+export function createClient<
+  M extends real.RedisModules = None,
+  F extends real.RedisFunctions = None,
+  S extends real.RedisScripts = None,
+  Resp extends real.RespVersions = DefaultResp,
+  Mapping extends real.TypeMapping = None,
+>(
+  options?: real.RedisClientOptions<M, F, S, Resp, Mapping> & EngineOption,
+): ReturnType<typeof real.createClient<M, F, S, Resp, Mapping>> & EngineAccess {
+  return adapted.createClient(options as EngineOption) as never;
+}
+
+/** node-redis's pool of clients, talking to an engine in this process. */
+export function createClientPool<
+  M extends real.RedisModules = None,
+  F extends real.RedisFunctions = None,
+  S extends real.RedisScripts = None,
+  Resp extends real.RespVersions = DefaultResp,
+  Mapping extends real.TypeMapping = None,
+>(
+  options?: Omit<real.RedisClientOptions<M, F, S, Resp, Mapping>, 'clientSideCache'> & EngineOption,
+  poolOptions?: Partial<real.RedisPoolOptions>,
+): ReturnType<typeof real.createClientPool<M, F, S, Resp, Mapping>> & EngineAccess {
+  return adapted.createClientPool(options as EngineOption, poolOptions) as never;
+}
+
+export const createCluster = unsupported('createCluster');
+export const createSentinel = unsupported('createSentinel');
+export const createMultiDbClient = unsupported('createMultiDbClient');
+export const createMultiDbClientPool = unsupported('createMultiDbClientPool');
+export const createMultiDbCluster = unsupported('createMultiDbCluster');
+export const createMultiDbSentinel = unsupported('createMultiDbSentinel');
+
+export default {
+  ...real,
+  createClient,
+  createClientPool,
+  createCluster,
+  createSentinel,
+  createMultiDbClient,
+  createMultiDbClientPool,
+  createMultiDbCluster,
+  createMultiDbSentinel,
+} as unknown as Omit<typeof real, 'createClient' | 'createClientPool'> & {
+  createClient: typeof createClient;
+  createClientPool: typeof createClientPool;
+};
