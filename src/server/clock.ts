@@ -15,9 +15,11 @@ export interface Timer {
   readonly run: (skipped: number) => void;
 }
 
-interface HostTimeout {
-  ref?(): unknown;
-  unref?(): unknown;
+function openAnchor(): { close(): void } {
+  const { port1 } = new MessageChannel();
+  // A browser's ports have no `ref`, and its pages need no holding.
+  port1.ref?.();
+  return port1;
 }
 
 /**
@@ -35,7 +37,8 @@ export class Timers {
   /** Soonest first; timers due together keep the order they were set in. */
   private queue: Timer[] = [];
   private keepAliveCount = 0;
-  private armed: { at: number; timeout: HostTimeout; cancel: () => void } | undefined;
+  private armed: { at: number; cancel: () => void } | undefined;
+  private anchor: { close(): void } | undefined;
 
   constructor(isManual: boolean, start: number | undefined, onWake: () => void) {
     this.isManual = isManual;
@@ -104,13 +107,22 @@ export class Timers {
   private rearm(): void {
     this.nextDue = this.queue[0]?.at ?? Number.POSITIVE_INFINITY;
     if (this.isManual) return;
-    const next = this.queue.find((timer) => timer.wake !== 'never');
+    const next = this.queue.find((timer) => timer.wake !== 'never' && timer.at !== Number.POSITIVE_INFINITY);
     if (next?.at !== this.armed?.at) {
       this.disarm();
       if (next) this.arm(next.at);
     }
-    if (this.keepAliveCount > 0) this.armed?.timeout.ref?.();
-    else this.armed?.timeout.unref?.();
+    this.holdProcess(this.keepAliveCount > 0);
+  }
+
+  /** An open port holds the process without a timer, which fake timers would fire again and again. */
+  private holdProcess(isHeld: boolean): void {
+    if (isHeld) {
+      this.anchor ??= openAnchor();
+    } else {
+      this.anchor?.close();
+      this.anchor = undefined;
+    }
   }
 
   private arm(at: number): void {
@@ -119,8 +131,9 @@ export class Timers {
       this.armed = undefined;
       this.onWake();
     }, delay);
+    timeout.unref?.();
     // Fake timers may come or go before this is cancelled, so keep the `clearTimeout` that belongs to it.
     const clear = clearTimeout;
-    this.armed = { at, timeout, cancel: () => clear(timeout) };
+    this.armed = { at, cancel: () => clear(timeout) };
   }
 }

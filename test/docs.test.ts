@@ -1,0 +1,50 @@
+// Runs every JavaScript or TypeScript block in the README and docs against the built package.
+// A line `expression; // => value` is checked. A block marked `file=path` must be an excerpt of that file instead.
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, describe, expect, test } from 'vitest';
+
+const pages = ['README.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+
+// Inside the package, so that its own name resolves.
+mkdirSync('.scratch', { recursive: true });
+const scratch = mkdtempSync('.scratch/docs-');
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+function withChecks(code) {
+  const checked = code.replace(/^(\s*)(?!\/\/)(\S.*?); +\/\/ => (.+)$/gm, '$1assertSame($2, $3);');
+  return `import { deepStrictEqual as assertSame } from 'node:assert';\n${checked}`;
+}
+
+function withoutIndent(text) {
+  return text.replace(/^\s+/gm, '').trim();
+}
+
+describe.each(pages)('%s', (page) => {
+  const text = readFileSync(page, 'utf8');
+
+  test('links lead somewhere', () => {
+    const targets = [...text.matchAll(/\]\((?!https?:|#)([^)#\s]+)[^)]*\)/g)].map((match) => match[1]);
+    expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+  });
+
+  for (const { 1: language, 2: info, 3: code, index } of text.matchAll(/^```(\w+)(.*)\n([\s\S]*?)^```/gm)) {
+    const line = text.slice(0, index).split('\n').length;
+    const source = info.match(/file=(\S+)/)?.[1];
+    if (source) {
+      test(`line ${line} quotes ${source}`, () => {
+        expect(withoutIndent(readFileSync(source, 'utf8'))).toContain(withoutIndent(code));
+      });
+    } else if (language === 'js' || language === 'ts') {
+      test(`line ${line} runs`, async () => {
+        const file = join(scratch, `${page.replace(/\W/g, '-')}-${line}.${language === 'js' ? 'mjs' : 'mts'}`);
+        writeFileSync(file, withChecks(code));
+        const loader = language === 'js' ? [] : ['--import', 'tsx'];
+        const { stderr } = await promisify(execFile)(process.execPath, [...loader, file], { timeout: 60_000 });
+        expect(stderr).toBe('');
+      });
+    }
+  }
+});
