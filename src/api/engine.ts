@@ -1,7 +1,7 @@
 import { chooseSeed } from '../base/random.js';
 import { commandTable } from '../commands/index.js';
 import type { ConfigOptions } from '../server/config/index.js';
-import { Server } from '../server/server.js';
+import { type ScriptLimits, Server } from '../server/server.js';
 import { Client } from './client.js';
 import { Connection } from './connection.js';
 import { TEXT_VIEW } from './decode.js';
@@ -16,6 +16,8 @@ export interface EngineOptions {
   now?: number;
   /** Redis parameters, such as `{ databases: 4, 'lazyfree-lazy-user-del': true }`. */
   config?: ConfigOptions;
+  /** The budget that ends a runaway Lua script. */
+  scriptLimits?: ScriptLimits;
 }
 
 /** The one clock behind an engine's deadlines, timeouts and background work. */
@@ -34,6 +36,16 @@ function checkTime(time: number, what: string): void {
   throw new RangeError(`${what} must be a whole number of ms that leaves the clock between 1970 and the year 275760`);
 }
 
+function checkedLimits(limits: ScriptLimits = {}): ScriptLimits {
+  checkOptions(limits, ['steps', 'memory', 'callDepth', 'nesting']);
+  const given = Object.entries(limits).filter(([, limit]) => limit !== undefined);
+  for (const [name, limit] of given) {
+    if (limit === Number.POSITIVE_INFINITY || (Number.isInteger(limit) && limit > 0)) continue;
+    throw new RangeError(`scriptLimits.${name} must be a positive whole number or Infinity`);
+  }
+  return Object.fromEntries(given);
+}
+
 /** A Redis server in this process. */
 export class Engine {
   /** Give this to `createEngine` to repeat a run. */
@@ -44,12 +56,18 @@ export class Engine {
 
   /** @internal */
   constructor(options: EngineOptions) {
-    checkOptions(options, ['seed', 'clock', 'now', 'config']);
+    checkOptions(options, ['seed', 'clock', 'now', 'config', 'scriptLimits']);
     const { clock = 'system', now, config = {} } = options;
     if (clock !== 'system' && clock !== 'manual') throw new TypeError("clock must be 'system' or 'manual'");
     if (now !== undefined) checkTime(now, 'now');
     this.seed = chooseSeed(options.seed);
-    const server = new Server(commandTable(), { seed: this.seed, manualClock: clock === 'manual', now, config });
+    const server = new Server(commandTable(), {
+      seed: this.seed,
+      manualClock: clock === 'manual',
+      now,
+      config,
+      scriptLimits: checkedLimits(options.scriptLimits),
+    });
     this.server = server;
     this.clock = {
       now: () => server.timers.now(),

@@ -37,7 +37,7 @@ export class Timers {
   /** Soonest first; timers due together keep the order they were set in. */
   private queue: Timer[] = [];
   private keepAliveCount = 0;
-  private armed: { at: number; cancel: () => void } | undefined;
+  private armed: { at: number; timeout: ReturnType<typeof setTimeout>; cancel: () => void } | undefined;
   private anchor: { close(): void } | undefined;
 
   constructor(isManual: boolean, start: number | undefined, onWake: () => void) {
@@ -112,10 +112,12 @@ export class Timers {
       this.disarm();
       if (next) this.arm(next.at);
     }
-    this.holdProcess(this.keepAliveCount > 0);
+    if (this.keepAliveCount > 0) this.armed?.timeout.ref?.();
+    else this.armed?.timeout.unref?.();
+    this.holdProcess(this.queue.at(-1)?.at === Number.POSITIVE_INFINITY);
   }
 
-  /** An open port holds the process without a timer, which fake timers would fire again and again. */
+  /** A wait with no limit holds the process by an open port: fake timers would fire a timer again and again. */
   private holdProcess(isHeld: boolean): void {
     if (isHeld) {
       this.anchor ??= openAnchor();
@@ -131,9 +133,8 @@ export class Timers {
       this.armed = undefined;
       this.onWake();
     }, delay);
-    timeout.unref?.();
     // Fake timers may come or go before this is cancelled, so keep the `clearTimeout` that belongs to it.
     const clear = clearTimeout;
-    this.armed = { at, cancel: () => clear(timeout) };
+    this.armed = { at, timeout, cancel: () => clear(timeout) };
   }
 }

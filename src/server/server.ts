@@ -15,11 +15,24 @@ import { ServerStats } from './stats.js';
 /** The release whose behaviour the engine follows, and which it reports to clients. */
 export const REDIS_VERSION = '8.8.0';
 
+/** What one run of a script may use. Each is a positive whole number, or Infinity. */
+export interface ScriptLimits {
+  /** About one for each operator evaluated: 500 million by default. */
+  steps?: number;
+  /** The bytes allocated: 512 MiB by default. */
+  memory?: number;
+  /** 20,000 by default. */
+  callDepth?: number;
+  /** How deeply the source may nest: 200 by default. */
+  nesting?: number;
+}
+
 export interface ServerOptions {
   readonly seed: number;
   readonly manualClock: boolean;
   readonly now: number | undefined;
   readonly config: ConfigOptions;
+  readonly scriptLimits: ScriptLimits;
 }
 
 export type ServiceClass<S> = new (server: Server) => S;
