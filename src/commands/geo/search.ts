@@ -79,11 +79,11 @@ const TIES_AND_DIGITS = `${TIES} About 3 in 1,000 distances kept by STOREDIST di
 
 const ORDER_USAGE = '[ASC | DESC] [COUNT count [ANY]]';
 const DETAILS_USAGE = '[WITHCOORD] [WITHDIST] [WITHHASH]';
-const AREA_USAGE = `FROMMEMBER member | FROMLONLAT longitude latitude BYRADIUS radius ${UNIT_USAGE} | BYBOX width height ${UNIT_USAGE}`;
+const AREA_USAGE = `(FROMMEMBER member | FROMLONLAT longitude latitude) (BYRADIUS radius | BYBOX width height) (${UNIT_USAGE})`;
 
 /** One of the two older searches, and its read-only twin. */
 function radiusCommands(name: string, area: Dialect['area'], centerUsage: string, summary: string): CommandSpec[] {
-  const usage = `key ${centerUsage} radius ${UNIT_USAGE} ${DETAILS_USAGE} ${ORDER_USAGE}`;
+  const usage = `key ${centerUsage} radius (${UNIT_USAGE}) ${DETAILS_USAGE} ${ORDER_USAGE}`;
   const firstOption = area === 'point-and-radius' ? 6 : 5;
   const source = keyAt(1, 'RO access');
   return [
