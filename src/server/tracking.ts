@@ -147,7 +147,7 @@ export class Tracking {
     while (limit > 0 && this.readers.size > limit) this.invalidate(this.readers.randomKey()!);
     if (this.hasBroadcasts) this.broadcast();
     for (const client of this.caching) {
-      if (!client.transaction && !client.lastCommand?.name.startsWith('client')) this.caching.delete(client);
+      if (!client.transaction && !client.lastCommand?.name.startsWith('client|')) this.caching.delete(client);
     }
   }
 
