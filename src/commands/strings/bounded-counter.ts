@@ -69,8 +69,7 @@ const FLOATS: Arithmetic<LongDouble> = {
   stored: (number) => new PlainText(formatLongDouble(number)),
   reply(number) {
     const text = formatLongDouble(number);
-    const exact = { kind: 'double', value: Number(text), text } as const;
-    return exact;
+    return { kind: 'double', value: Number(text), text };
   },
 };
 

@@ -94,6 +94,7 @@ observed('several keys at once', [
 ]);
 
 observed('MSETEX', [
+  'DEBUG SET-ACTIVE-EXPIRE 0',
   'MSETEX 2 a 1 b 2 EXAT 4102444800',
   'MSETEX 1 a 2 KEEPTTL',
   'EXPIRETIME a',
@@ -161,6 +162,7 @@ observed('DIGEST in every range of lengths', [
 ]);
 
 observed('a dead key counts as missing', [
+  'DEBUG SET-ACTIVE-EXPIRE 0',
   'MSETEX 4 a 1 b 1 c 1 d 1 PXAT 1',
   'SET a 2 KEEPTTL',
   'TTL a',
@@ -186,3 +188,17 @@ observed('what aborts a transaction', [
     'INCRBY k 0',
   ]),
 ]);
+
+observed(
+  'the permissions that a key needs follow from the options',
+  [
+    'SET k v',
+    'SET k v GET',
+    'SET k v IFNE a',
+    'DELEX k',
+    'DELEX k IFEQ a',
+    'BITFIELD k GET u8 0 OVERFLOW SAT',
+    'BITFIELD k GET u8',
+    'BITFIELD k SET u8 0 1',
+  ].map((command) => `COMMAND GETKEYSANDFLAGS ${command}`),
+);
