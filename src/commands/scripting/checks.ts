@@ -1,0 +1,41 @@
+import type { Bytes } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import type { Command } from '../../server/command-table.js';
+import type { ScriptRun } from './script-run.js';
+
+/** Why the script may not start, if there is a reason. */
+export function findStartRefusal({ flags, isReadOnlyCommand }: ScriptRun): ReplyError | undefined {
+  if (flags === undefined || flags.has('no-writes') || !isReadOnlyCommand) return undefined;
+  return new ReplyError('ERR Can not execute a script with write flag using *_ro command.');
+}
+
+function checkArity(command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  if (command.accepts(argv.length)) return undefined;
+  return new ReplyError('ERR Wrong number of args calling Redis command from script');
+}
+
+function checkAllowedInScript(_run: ScriptRun, command: Command): ReplyError | undefined {
+  if (!command.flags.has('noscript')) return undefined;
+  return new ReplyError('ERR This Redis command is not allowed from script');
+}
+
+/** Why the user who started the script may not run the command. `redis.acl_check_cmd` asks this too. */
+export function checkPermissions(_run: ScriptRun, _command: Command, _argv: readonly Bytes[]): ReplyError | undefined {
+  return undefined;
+}
+
+function checkWrite(run: ScriptRun, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  if (!run.isReadOnlyCommand && !run.flags?.has('no-writes')) return undefined;
+  if (!command.flags.has('write') && !command.spec.mayWrite?.(run.client, argv)) return undefined;
+  return new ReplyError('ERR Write commands are not allowed from read-only scripts.');
+}
+
+/** Why the script may not make this call, if there is a reason. The order is Redis's. */
+export function findCallRefusal(run: ScriptRun, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  return (
+    checkArity(command, argv) ??
+    checkAllowedInScript(run, command) ??
+    checkPermissions(run, command, argv) ??
+    checkWrite(run, command, argv)
+  );
+}

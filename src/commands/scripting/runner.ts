@@ -1,0 +1,102 @@
+import { type Bytes, beforeNul } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import { toDisplayString } from '../../lua/library/base.js';
+import type { Host } from '../../lua/library/index.js';
+import { Rand48 } from '../../lua/library/math.js';
+import { withinLimits } from '../../lua/load.js';
+import { DEFAULT_LIMITS, LimitError, type Limits } from '../../lua/runtime/budget.js';
+import { call, protect } from '../../lua/runtime/calls.js';
+import { toBytes } from '../../lua/runtime/numbers.js';
+import { running } from '../../lua/runtime/stack.js';
+import { listTable, Table } from '../../lua/runtime/table.js';
+import { first, type LuaFunction, type Value } from '../../lua/runtime/values.js';
+import type { Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { Server } from '../../server/server.js';
+import { findStartRefusal } from './checks.js';
+import { errorReply } from './error-tables.js';
+import type { ScriptFlag } from './flags.js';
+import { luaToReply } from './lua-to-reply.js';
+import type { Sandbox } from './sandbox.js';
+import { ScriptRun } from './script-run.js';
+
+/** A compiled script or a registered function. */
+export interface Runnable {
+  /** The SHA-1 of a script, or the name of a function. */
+  readonly name: Bytes;
+  readonly flags: ReadonlySet<ScriptFlag> | undefined;
+  readonly body: LuaFunction;
+  readonly sandbox: Sandbox;
+}
+
+/** EVAL and FCALL have their keys from here on, after the script and the number of keys. */
+export const FIRST_KEY = 3;
+
+export function checkKeyCount(count: number, argv: readonly Bytes[]): number {
+  if (count > argv.length - FIRST_KEY) throw new ReplyError("ERR Number of keys can't be greater than number of args");
+  if (count < 0) throw new ReplyError("ERR Number of keys can't be negative");
+  return count;
+}
+
+/** The error line for a value that a script threw. */
+export function describeError(error: Value): Bytes {
+  if (!(error instanceof Table)) return beforeNul(`ERR ${toDisplayString(error) as Bytes}`);
+  return beforeNul(toBytes(error.get('err')) ?? 'ERR unknown error');
+}
+
+/** Where the script is, for the end of an error line. */
+function position(name: Bytes): Bytes {
+  const { closure, site } = running.frame;
+  return ` script: ${name}, on ${closure ? `${beforeNul(closure.prototype.source)}:${site.line}` : '=[C]:-1'}.`;
+}
+
+/** Runs Lua for one engine. */
+export class ScriptRunner implements Host {
+  readonly random = new Rand48();
+  /** What the functions of the `redis` table act on. */
+  current: ScriptRun | undefined = undefined;
+  private readonly server: Server;
+  private readonly limits: Limits;
+
+  constructor(server: Server) {
+    this.server = server;
+    this.limits = { ...DEFAULT_LIMITS, ...server.options.scriptLimits };
+  }
+
+  clock(): number {
+    return (this.server.keyspace.now - this.server.startedAt) / 1000;
+  }
+
+  /** Does any work with Lua under the engine's limits, and throws a ReplyError if it passes one. */
+  limited<T>(sandbox: Sandbox, work: () => T): T {
+    try {
+      return withinLimits(this.limits, sandbox.stringMetatable, work);
+    } catch (error) {
+      throw error instanceof LimitError ? new ReplyError(`ERR ${error.message}. See the scriptLimits option.`) : error;
+    }
+  }
+
+  /** Answers an EVAL or FCALL request. */
+  run(caller: Client, script: Runnable, argv: Bytes[], keyCount: number, isReadOnlyCommand: boolean): Reply {
+    const run = new ScriptRun(caller, script.flags, isReadOnlyCommand);
+    const refusal = findStartRefusal(run);
+    if (refusal !== undefined) throw refusal;
+    const outer = this.current;
+    this.current = run;
+    try {
+      const reply = this.limited(script.sandbox, () => {
+        const keys = listTable(argv.slice(FIRST_KEY, FIRST_KEY + keyCount));
+        const args = script.sandbox.pass(keys, listTable(argv.slice(FIRST_KEY + keyCount)));
+        return protect(
+          () => luaToReply(first(call(script.body, args)), run.client),
+          (error) => errorReply(this.server, error, describeError(error) + position(script.name)),
+        );
+      });
+      // The error itself has been counted, perhaps by the call that raised it, so it is returned and not thrown.
+      if (reply instanceof ReplyError) this.server.stats.of(this.server.commands.find(argv)!).failed++;
+      return reply;
+    } finally {
+      this.current = outer;
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { Bytes } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import { loadChunk } from '../../lua/load.js';
+import type { Server } from '../../server/server.js';
+import { type Runnable, ScriptRunner } from './runner.js';
+import { Sandbox } from './sandbox.js';
+import { sha1Hex } from './sha1.js';
+import { readScriptShebang } from './shebang.js';
+
+/** Of the scripts that only EVAL has sent, Redis keeps this many, dropping the one least recently run. */
+const MOST_EVICTABLE_SCRIPTS = 500;
+
+/** The compiled scripts, by SHA-1. */
+export class ScriptCache {
+  /** How many scripts have been dropped to make room. */
+  evictions = 0;
+  private readonly runner: ScriptRunner;
+  private readonly scripts = new Map<string, Runnable>();
+  /** Least recently run first. */
+  private readonly evictable = new Set<string>();
+  private sandbox: Sandbox | undefined;
+
+  constructor(server: Server) {
+    this.runner = server.use(ScriptRunner);
+  }
+
+  get size(): number {
+    return this.scripts.size;
+  }
+
+  find(sha: string): Runnable | undefined {
+    return this.scripts.get(sha);
+  }
+
+  markUsed({ name }: Runnable): void {
+    if (this.evictable.delete(name)) this.evictable.add(name);
+  }
+
+  add(source: Bytes, isEvictable: boolean): Runnable {
+    const sha = sha1Hex(source);
+    const known = this.scripts.get(sha);
+    if (known !== undefined) return known;
+    const script = this.compile(sha, source);
+    this.scripts.set(sha, script);
+    if (isEvictable && this.evictable.add(sha).size > MOST_EVICTABLE_SCRIPTS) {
+      const [oldest] = this.evictable;
+      this.evictable.delete(oldest);
+      this.scripts.delete(oldest);
+      this.evictions++;
+    }
+    return script;
+  }
+
+  flush(): void {
+    this.scripts.clear();
+    this.evictable.clear();
+    this.sandbox = undefined;
+  }
+
+  private compile(sha: string, source: Bytes): Runnable {
+    const { flags, code } = readScriptShebang(source);
+    this.sandbox ??= new Sandbox(this.runner, 'scripts');
+    const { sandbox } = this;
+    const body = this.runner.limited(sandbox, () => loadChunk(code, '@user_script', sandbox.globals));
+    if (typeof body === 'string') throw new ReplyError(`ERR Error compiling script (new function): ${body}`);
+    return { name: sha, flags, body, sandbox };
+  }
+}

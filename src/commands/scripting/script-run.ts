@@ -1,0 +1,48 @@
+import type { Bytes } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import type { Reply } from '../../protocol/reply.js';
+import { Client, type ClientOutput } from '../../server/client.js';
+import { executeNested } from '../../server/execute.js';
+import { findCallRefusal } from './checks.js';
+import type { ScriptFlag } from './flags.js';
+
+const ignore = (): void => {};
+const NO_OUTPUT: ClientOutput = { reply: ignore, push: ignore, resume: ignore, close: ignore };
+const SCRIPT_PEER = { address: 'lua', localAddress: 'lua' };
+
+/** One run of a script or function, as the server sees it. */
+export class ScriptRun {
+  /** The client that sent EVAL or FCALL. */
+  readonly caller: Client;
+  /** The script's calls run on a client of its own, so SELECT and `redis.setresp` end with the script. */
+  readonly client: Client;
+  /** Undefined for a script with no `#!` line, which is judged call by call instead of before it starts. */
+  readonly flags: ReadonlySet<ScriptFlag> | undefined;
+  /** Started by one of the `_RO` commands. */
+  readonly isReadOnlyCommand: boolean;
+  hasWritten = false;
+
+  constructor(caller: Client, flags: ScriptRun['flags'], isReadOnlyCommand: boolean) {
+    this.caller = caller;
+    this.flags = flags;
+    this.isReadOnlyCommand = isReadOnlyCommand;
+    this.client = new Client(caller.server, caller.id, NO_OUTPUT, SCRIPT_PEER);
+    this.client.caller = caller;
+    this.client.db = caller.db;
+  }
+
+  call(argv: Bytes[]): Reply {
+    const { commands, stats } = this.client.server;
+    const command = commands.find(argv);
+    const refusal = command
+      ? findCallRefusal(this, command, argv)
+      : new ReplyError('ERR Unknown Redis command called from script');
+    if (refusal !== undefined) {
+      if (command) stats.of(command).rejected++;
+      stats.countError(refusal);
+      return refusal;
+    }
+    this.hasWritten ||= command!.flags.has('write');
+    return executeNested(this.client, command!, argv);
+  }
+}

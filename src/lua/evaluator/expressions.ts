@@ -1,0 +1,223 @@
+// Each expression becomes a JavaScript closure, built once, so running a script never inspects its tree.
+import { allocate, SIZES, spend } from '../runtime/budget.js';
+import { call } from '../runtime/calls.js';
+import {
+  arithmetic,
+  binary,
+  concatenate,
+  equals,
+  index,
+  lengthOf,
+  lessOrEqual,
+  lessThan,
+  rawSet,
+  unary,
+} from '../runtime/operations.js';
+import type { Frame } from '../runtime/stack.js';
+import { hashString, presizedTable, Table } from '../runtime/table.js';
+import {
+  append,
+  type Box,
+  Closure,
+  first,
+  isTruthy,
+  type Prototype,
+  type Results,
+  type Value,
+} from '../runtime/values.js';
+import type * as Tree from '../syntax/tree.js';
+
+export type Evaluate<T = Value> = (frame: Frame) => T;
+
+/** Compiles the body of a function that an expression defines. */
+export type CompileFunction = (definition: Tree.FunctionDefinition) => Prototype;
+
+export class ExpressionCompiler {
+  private readonly compileFunction: CompileFunction;
+
+  constructor(compileFunction: CompileFunction) {
+    this.compileFunction = compileFunction;
+  }
+
+  value(node: Tree.Expression): Evaluate {
+    switch (node.kind) {
+      case 'constant': {
+        const { value } = node;
+        return () => value;
+      }
+      case 'local': {
+        const { slot, captured } = node.local;
+        return captured ? (frame) => (frame.slots[slot] as Box).value : (frame) => frame.slots[slot] as Value;
+      }
+      case 'upvalue': {
+        const position = node.index;
+        return (frame) => frame.closure!.upvalues[position].value;
+      }
+      case 'globals':
+        return (frame) => frame.closure!.globals;
+      case 'varargs':
+        return (frame) => frame.varargs[0];
+      case 'index':
+        return this.index(node);
+      case 'call': {
+        const results = this.multiple(node);
+        return (frame) => first(results(frame));
+      }
+      case 'and':
+      case 'or': {
+        const left = this.value(node.left);
+        const right = this.value(node.right);
+        const decisive = node.kind === 'or';
+        return (frame) => {
+          const value = left(frame);
+          return isTruthy(value) === decisive ? value : right(frame);
+        };
+      }
+      case 'unary': {
+        const { operator, site } = node;
+        const operand = this.value(node.operand);
+        if (operator === '#') return (frame) => lengthOf(operand(frame), site);
+        return (frame) => unary(operator, operand(frame), site);
+      }
+      case 'binary':
+        return this.binary(node);
+      case 'table':
+        return this.table(node);
+      case 'function':
+        return this.closure(node);
+    }
+  }
+
+  multiple(node: Tree.Multiple): Evaluate<Results> {
+    if (node.kind === 'varargs') {
+      return (frame) => {
+        spend(frame.varargs.length);
+        return frame.varargs;
+      };
+    }
+    return this.call(node, (frame, callee, args) => {
+      frame.site = node.site;
+      return call(callee, args, node.site);
+    });
+  }
+
+  /** Evaluates a call's function and arguments, and hands them to `perform`. */
+  call<T>(node: Tree.Call, perform: (frame: Frame, callee: Value, args: Value[]) => T): Evaluate<T> {
+    const callee = this.value(node.callee);
+    const args = this.list(node.args);
+    const { method } = node;
+    if (method === undefined) return (frame) => perform(frame, callee(frame), args(frame));
+    return (frame) => {
+      const object = callee(frame);
+      return perform(frame, index(object, method.name, method.site), append([object], args(frame)));
+    };
+  }
+
+  /** Gives a fresh array on each run. */
+  list({ fixed, rest }: Tree.ExpressionList): Evaluate<Value[]> {
+    const values = this.values(fixed.map((node) => this.value(node)));
+    if (rest === undefined) return values;
+    const more = this.multiple(rest);
+    return (frame) => append(values(frame), more(frame));
+  }
+
+  private values(items: Evaluate[]): Evaluate<Value[]> {
+    const [a, b, c] = items;
+    if (items.length === 1) return (frame) => [a(frame)];
+    if (items.length === 2) return (frame) => [a(frame), b(frame)];
+    if (items.length === 3) return (frame) => [a(frame), b(frame), c(frame)];
+    return (frame) => {
+      const values: Value[] = [];
+      for (let i = 0; i < items.length; i++) values.push(items[i](frame));
+      return values;
+    };
+  }
+
+  private index({ object, key, site }: Tree.Index): Evaluate {
+    const evaluateObject = this.value(object);
+    if (key.kind === 'constant' && typeof key.value === 'string') {
+      const name = key.value;
+      const hash = hashString(name);
+      return (frame) => {
+        const table = evaluateObject(frame);
+        if (!(table instanceof Table)) return index(table, name, site);
+        const value = table.getField(name, hash);
+        return value !== undefined || table.metatable === undefined ? value : index(table, name, site);
+      };
+    }
+    const evaluateKey = this.value(key);
+    return (frame) => {
+      const table = evaluateObject(frame);
+      if (table instanceof Table && table.metatable === undefined) return table.get(evaluateKey(frame));
+      return index(table, evaluateKey(frame), site);
+    };
+  }
+
+  /** The common operators each have a closure of their own, so that the JIT can specialise each. */
+  private binary(node: Tree.Binary): Evaluate {
+    const { operator, site } = node;
+    const left = this.value(node.left);
+    const right = this.value(node.right);
+    switch (operator) {
+      case '+':
+        return (frame) => {
+          const a = left(frame);
+          const b = right(frame);
+          return typeof a === 'number' && typeof b === 'number' ? a + b : arithmetic('+', a, b, site);
+        };
+      case '-':
+        return (frame) => {
+          const a = left(frame);
+          const b = right(frame);
+          return typeof a === 'number' && typeof b === 'number' ? a - b : arithmetic('-', a, b, site);
+        };
+      case '*':
+        return (frame) => {
+          const a = left(frame);
+          const b = right(frame);
+          return typeof a === 'number' && typeof b === 'number' ? a * b : arithmetic('*', a, b, site);
+        };
+      case '..':
+        return (frame) => concatenate(left(frame), right(frame), site, false);
+      case '==':
+        return (frame) => equals(left(frame), right(frame), site);
+      case '~=':
+        return (frame) => !equals(left(frame), right(frame), site);
+      case '<':
+        return (frame) => lessThan(left(frame), right(frame), site);
+      case '<=':
+        return (frame) => lessOrEqual(left(frame), right(frame), site);
+      default:
+        return (frame) => binary(operator, left(frame), right(frame), site);
+    }
+  }
+
+  private table(node: Tree.TableConstructor): Evaluate {
+    const { itemCount, site } = node;
+    const fields = node.fields.map(({ key, value }) => ({ key: key && this.value(key), value: this.value(value) }));
+    const rest = node.rest && this.multiple(node.rest);
+    return (frame) => {
+      const table = presizedTable(itemCount, fields.length - itemCount);
+      const items: Value[] = [];
+      for (const { key, value } of fields) {
+        if (key === undefined) items.push(value(frame));
+        else rawSet(table, key(frame), value(frame), site);
+      }
+      table.setList(rest === undefined ? items : append(items, rest(frame)));
+      return table;
+    };
+  }
+
+  private closure(definition: Tree.FunctionDefinition): Evaluate {
+    const prototype = this.compileFunction(definition);
+    const { captures } = definition;
+    return (frame) => {
+      const { upvalues, globals } = frame.closure!;
+      allocate(SIZES.closure + captures.length * SIZES.slot);
+      const boxes = captures.map((from) =>
+        from.kind === 'local' ? (frame.slots[from.local.slot] as Box) : upvalues[from.index],
+      );
+      return new Closure(prototype, boxes, globals);
+    };
+  }
+}

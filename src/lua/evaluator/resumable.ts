@@ -1,0 +1,179 @@
+import { spend } from '../runtime/budget.js';
+import { callable } from '../runtime/calls.js';
+import { binary, index, rawSet, unary } from '../runtime/operations.js';
+import type { Frame } from '../runtime/stack.js';
+import { presizedTable } from '../runtime/table.js';
+import {
+  append,
+  BREAK,
+  Closure,
+  first,
+  isTruthy,
+  type LuaFunction,
+  NORMAL,
+  RETURN,
+  type Results,
+  type Resumable,
+  type Signal,
+  type Value,
+} from '../runtime/values.js';
+import type * as Tree from '../syntax/tree.js';
+import { advance, leaveLoop, loopBounds, tailCall } from './control.js';
+import type { Evaluate } from './expressions.js';
+import { bind, bindAll, placesOf, store, storeAll } from './variables.js';
+
+/** About how much slower this evaluator is, so that the step limit stands for a like amount of time in both. */
+const SLOWDOWN = 8;
+
+/**
+ * The second evaluator, for coroutines and very deep recursion. A closure cannot stop half way, but a generator
+ * can: this one walks the tree and yields each call to its driver. Lua 5.1 cannot yield from a metamethod, an
+ * iterator or `pcall`, so those remain plain calls.
+ */
+export class ResumableEvaluator {
+  private readonly leaves = new WeakMap<Tree.Expression, Evaluate>();
+  private readonly compile: (node: Tree.Expression) => Evaluate;
+
+  constructor(compile: (node: Tree.Expression) => Evaluate) {
+    this.compile = compile;
+  }
+
+  *block({ statements, cost }: Tree.Block, frame: Frame): Resumable<Signal> {
+    spend(cost * SLOWDOWN);
+    for (const statement of statements) {
+      const signal = yield* this.statement(statement, frame);
+      if (signal !== NORMAL) return signal;
+    }
+    return NORMAL;
+  }
+
+  private *statement(node: Tree.Statement, frame: Frame): Resumable<Signal> {
+    switch (node.kind) {
+      case 'declare':
+        bindAll(frame, node.locals, yield* this.list(node.values, frame));
+        return NORMAL;
+      case 'assign':
+        storeAll(
+          frame,
+          node.targets,
+          yield* this.list(placesOf(node.targets), frame),
+          yield* this.list(node.values, frame),
+        );
+        return NORMAL;
+      case 'local-function':
+        bind(frame, node.local, undefined);
+        store(frame, { kind: 'local', local: node.local }, this.leaf(node.definition, frame));
+        return NORMAL;
+      case 'call':
+        yield* this.multiple(node, frame);
+        return NORMAL;
+      case 'if':
+        for (const { condition, body } of node.clauses) {
+          if (isTruthy(yield* this.value(condition, frame))) return yield* this.block(body, frame);
+        }
+        return NORMAL;
+      case 'do':
+        return yield* this.block(node.body, frame);
+      case 'break':
+        return BREAK;
+      case 'return':
+        frame.results = yield* this.list(node.values, frame);
+        return RETURN;
+      case 'tail-call': {
+        const [callee, args] = yield* this.prepareCall(node.call, frame);
+        if (callee instanceof Closure) return tailCall(frame, callee, args);
+        frame.results = yield [callee, args];
+        return RETURN;
+      }
+      default:
+        return leaveLoop(yield* this.loop(node, frame));
+    }
+  }
+
+  private *loop(node: Tree.Loop, frame: Frame): Resumable<Signal> {
+    let signal: Signal = NORMAL;
+    if (node.kind === 'numeric-for') {
+      const [start, limit, step] = loopBounds(yield* this.list(node.bounds, frame), node.site);
+      for (let i = start; signal === NORMAL && (step > 0 ? i <= limit : i >= limit); i += step) {
+        bind(frame, node.local, i);
+        signal = yield* this.block(node.body, frame);
+      }
+    } else if (node.kind === 'generic-for') {
+      const state = yield* this.list(node.values, frame);
+      while (signal === NORMAL && advance(frame, node, state)) signal = yield* this.block(node.body, frame);
+    } else {
+      if (node.kind === 'repeat') signal = yield* this.block(node.body, frame);
+      while (signal === NORMAL && isTruthy(yield* this.value(node.condition, frame)) === (node.kind === 'while')) {
+        signal = yield* this.block(node.body, frame);
+      }
+    }
+    return signal;
+  }
+
+  private *value(node: Tree.Expression, frame: Frame): Resumable<Value> {
+    switch (node.kind) {
+      case 'call':
+        return first(yield yield* this.prepareCall(node, frame));
+      case 'index':
+        return index(yield* this.value(node.object, frame), yield* this.value(node.key, frame), node.site);
+      case 'unary':
+        return unary(node.operator, yield* this.value(node.operand, frame), node.site);
+      case 'binary':
+        return binary(
+          node.operator,
+          yield* this.value(node.left, frame),
+          yield* this.value(node.right, frame),
+          node.site,
+        );
+      case 'and':
+      case 'or': {
+        const left = yield* this.value(node.left, frame);
+        return isTruthy(left) === (node.kind === 'or') ? left : yield* this.value(node.right, frame);
+      }
+      case 'table':
+        return yield* this.table(node, frame);
+      default:
+        return this.leaf(node, frame);
+    }
+  }
+
+  /** An expression that makes no call runs as in the first evaluator. */
+  private leaf(node: Tree.Expression, frame: Frame): Value {
+    let evaluate = this.leaves.get(node);
+    if (evaluate === undefined) {
+      evaluate = this.compile(node);
+      this.leaves.set(node, evaluate);
+    }
+    return evaluate(frame);
+  }
+
+  private *table({ fields, rest, itemCount, site }: Tree.TableConstructor, frame: Frame): Resumable<Value> {
+    const table = presizedTable(itemCount, fields.length - itemCount);
+    const items: Value[] = [];
+    for (const { key, value } of fields) {
+      if (key === undefined) items.push(yield* this.value(value, frame));
+      else rawSet(table, yield* this.value(key, frame), yield* this.value(value, frame), site);
+    }
+    table.setList(rest === undefined ? items : append(items, yield* this.multiple(rest, frame)));
+    return table;
+  }
+
+  private *list({ fixed, rest }: Tree.ExpressionList, frame: Frame, values: Value[] = []): Resumable<Value[]> {
+    for (const node of fixed) values.push(yield* this.value(node, frame));
+    return rest === undefined ? values : append(values, yield* this.multiple(rest, frame));
+  }
+
+  private *multiple(node: Tree.Multiple, frame: Frame): Resumable<Results> {
+    if (node.kind === 'call') return yield yield* this.prepareCall(node, frame);
+    spend(frame.varargs.length);
+    return frame.varargs;
+  }
+
+  private *prepareCall({ callee, method, args, site }: Tree.Call, frame: Frame): Resumable<[LuaFunction, Value[]]> {
+    const object = yield* this.value(callee, frame);
+    const target = method === undefined ? object : index(object, method.name, method.site);
+    const values = yield* this.list(args, frame, method === undefined ? [] : [object]);
+    frame.site = site;
+    return [callable(target, values, site), values];
+  }
+}

@@ -1,0 +1,120 @@
+import luaparse from 'luaparse';
+import type { Bytes } from '../../base/bytes.js';
+
+export const PARSER_OPTIONS = { luaVersion: '5.1', encodingMode: 'pseudo-latin1', comments: false } as const;
+
+export interface Token {
+  /** As written in the source, or `<eof>`. */
+  readonly text: Bytes;
+  readonly start: number;
+  readonly end: number;
+  readonly line: number;
+  /** The value of a string literal. */
+  readonly string: Bytes | undefined;
+  /** The innermost bracket or block keyword still open before this token. */
+  readonly opener: Token | undefined;
+}
+
+/** A mistake in the source, worded as Lua words it. */
+export class SourceError extends Error {
+  readonly line: number;
+
+  constructor(line: number, message: Bytes, near?: Bytes) {
+    super(near === undefined ? message : `${message} near '${near}'`);
+    this.line = line;
+  }
+}
+
+export function tooDeep(line: number): SourceError {
+  return new SourceError(line, 'chunk has too many syntax levels');
+}
+
+/** What luaparse throws. */
+export interface ParserError extends SyntaxError {
+  readonly line: number;
+  readonly index: number;
+}
+
+interface LexerToken {
+  type: number;
+  value: unknown;
+  line: number;
+  lastLine?: number;
+  range: [number, number];
+}
+
+const TOKEN_TYPES = { end: 1, string: 2, number: 16 };
+const OPENERS = new Set(['(', '[', '{', 'function', 'if', 'while', 'for', 'do', 'repeat']);
+const CLOSERS = new Set([')', ']', '}', 'end', 'until']);
+/** Lua takes all of this for one numeral, where luaparse would split `1..2` or `3x` in two. */
+const NUMERAL = /[\d.]+(?:[eE][+-]?)?\w*/y;
+
+function lexicalError(error: unknown, source: Bytes, line: number): SourceError {
+  // luaparse fails with a TypeError on a bad long bracket, as it has no current token to blame.
+  if (!(error instanceof SyntaxError) || error.message.includes("'[' expected")) {
+    return new SourceError(line, 'invalid long string delimiter', /\[=+(?![=[])/.exec(source)?.[0]);
+  }
+  const { index, line: errorLine } = error as ParserError;
+  const [, problem, near] = /^\[.*?\] (.*?) near '(.*)'$/s.exec(error.message)!;
+  if (problem.startsWith('unfinished long')) return new SourceError(errorLine, problem.replace(/ \(.*/, ''), '<eof>');
+  if (problem === 'unfinished string')
+    return new SourceError(errorLine, problem, index > source.length ? '<eof>' : near);
+  if (problem.startsWith('decimal escape')) {
+    return new SourceError(
+      errorLine,
+      'escape sequence too large',
+      /["'][^"']*(?=\\\d+$)/.exec(source.slice(0, index))?.[0],
+    );
+  }
+  if (problem === 'malformed number')
+    return new SourceError(errorLine, problem, near + /^\w*/.exec(source.slice(index)));
+  const code = source.charCodeAt(index);
+  return new SourceError(errorLine, 'unexpected symbol', code < 32 || code === 127 ? `char(${code})` : source[index]);
+}
+
+/** Splits the source into tokens, refusing deep nesting before a recursive parser meets it. */
+export function tokenize(source: Bytes, deepestNesting: number): Token[] {
+  const lexer = luaparse.parse(source, { ...PARSER_OPTIONS, wait: true });
+  const tokens: Token[] = [];
+  const open: Token[] = [];
+  const loopsAwaitingDo = new Set<Token | undefined>();
+  let line = 1;
+  for (;;) {
+    let raw: LexerToken;
+    try {
+      raw = lexer.lex() as unknown as LexerToken;
+    } catch (error) {
+      throw lexicalError(error, source, line);
+    }
+    line = raw.lastLine ?? raw.line;
+    const [start, end] = raw.range;
+    const text = raw.type === TOKEN_TYPES.end ? '<eof>' : source.slice(start, end);
+    let string = raw.type === TOKEN_TYPES.string ? (raw.value as Bytes) : undefined;
+    if (text[0] === '[') string = string?.replace(/\r\n?|\n\r/g, '\n');
+    if (raw.type === TOKEN_TYPES.number) {
+      NUMERAL.lastIndex = start;
+      const numeral = NUMERAL.exec(source)![0];
+      if (numeral.length > text.length) throw new SourceError(line, 'malformed number', numeral);
+    }
+    const token = { text, start, end, line, string, opener: open.at(-1) };
+    tokens.push(token);
+    if (raw.type === TOKEN_TYPES.end) return tokens;
+    if (CLOSERS.has(text)) open.pop();
+    else if (text === 'do' && loopsAwaitingDo.delete(token.opener)) continue;
+    else if (OPENERS.has(text)) open.push(token);
+    if (text === 'while' || text === 'for') loopsAwaitingDo.add(token);
+    if (open.length >= deepestNesting) throw tooDeep(line);
+  }
+}
+
+/** The position in `tokens` of the first one that starts at or after `offset`. */
+export function tokenIndexAt(tokens: Token[], offset: number): number {
+  let low = 0;
+  let high = tokens.length - 1;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (tokens[middle].start < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
