@@ -1,11 +1,15 @@
 import type { CommandFamily } from '../../server/command-table.js';
 import { container } from '../help.js';
+import { holdingCommands } from './holding.js';
 import { ownClientCommands } from './own.js';
+import { selectingCommands } from './selecting.js';
+
+const subcommands = [...ownClientCommands, ...selectingCommands, ...holdingCommands];
 
 export const clientFamily: CommandFamily = {
   group: 'connection',
   commands: [
     ...container('client', 'Looks at and manages connections.', 'connection'),
-    ...ownClientCommands.map((spec) => ({ ...spec, categories: 'connection' })),
+    ...subcommands.map((spec) => ({ ...spec, categories: 'connection' })),
   ],
 };

@@ -19,10 +19,10 @@ function setInfo(client: Client, [, , attribute, value]: Bytes[]): Reply {
   if (word !== 'lib-name' && word !== 'lib-ver') {
     throw new ReplyError(`ERR Unrecognized option '${beforeNul(attribute)}'`);
   }
-  if (/[^!-~]/.test(value)) {
+  if (/[^!-~]/.test(beforeNul(value))) {
     throw new ReplyError(`ERR ${beforeNul(attribute)} cannot contain spaces, newlines or special characters.`);
   }
-  client[word === 'lib-name' ? 'libraryName' : 'libraryVersion'] = value;
+  client[word === 'lib-name' ? 'libraryName' : 'libraryVersion'] = beforeNul(value);
   return OK;
 }
 

@@ -1,0 +1,115 @@
+import { type Bytes, beforeNul } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import { INT64_MAX } from '../../base/integers.js';
+import { OK, type Reply, several } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { Monitors } from '../../server/monitors.js';
+import { SlowLog } from '../../server/slow-log.js';
+import { readIntegerBetween } from '../arguments.js';
+import { container } from '../help.js';
+import { ADMIN_FLAGS } from './flags.js';
+import { subcommandMisuse } from './misuse.js';
+
+const DEFAULT_ENTRY_COUNT = 10;
+const SLOWLOG_FLAGS = 'admin loading stale';
+const NO_SAMPLES = { flags: ADMIN_FLAGS, differs: 'The latency monitor is always off, so there are no samples.' };
+
+function monitor(client: Client): Reply {
+  if (!client.mayBlock) throw new ReplyError("ERR MONITOR isn't allowed for DENY BLOCKING client");
+  // Redis does not answer a second MONITOR at all.
+  if (client.isMonitor) return several([]);
+  client.server.use(Monitors).add(client);
+  return OK;
+}
+
+function slowCommands({ server }: Client, argv: Bytes[]): Reply {
+  if (argv.length > 3) throw subcommandMisuse('slowlog', argv[1]);
+  const wanted =
+    argv.length === 2
+      ? DEFAULT_ENTRY_COUNT
+      : readIntegerBetween(argv[2], -1, INT64_MAX, 'ERR count should be greater than or equal to -1');
+  const entries = server.use(SlowLog).entries;
+  return Array.from({ length: wanted < 0 ? entries.length : Math.min(wanted, entries.length) }, (_, i) => {
+    const entry = entries.peekAt(i)!;
+    return [entry.id, entry.time, entry.micros, entry.argv, entry.address, entry.clientName];
+  });
+}
+
+/** Ways to see what other clients are doing. */
+export const observingCommands: CommandSpec[] = [
+  {
+    name: 'monitor',
+    usage: '',
+    summary: 'Shows this client every command that the server runs from now on.',
+    arity: 1,
+    flags: ADMIN_FLAGS,
+    differs: 'The password in a malformed HELLO is hidden too.',
+    run: monitor,
+  },
+  ...container('slowlog', 'Reads the log of slow commands.'),
+  {
+    name: 'slowlog|get',
+    usage: '[count]',
+    summary: 'Gives the latest slow commands, newest first: 10 by default, or all for -1.',
+    arity: -2,
+    flags: SLOWLOG_FLAGS,
+    differs:
+      'Durations are those of this engine. A command is logged as it was sent, and a blocking one when it starts to wait.',
+    run: slowCommands,
+  },
+  {
+    name: 'slowlog|len',
+    usage: '',
+    summary: 'Counts the entries.',
+    arity: 2,
+    flags: SLOWLOG_FLAGS,
+    run: ({ server }) => server.use(SlowLog).entries.length,
+  },
+  {
+    name: 'slowlog|reset',
+    usage: '',
+    summary: 'Empties the log.',
+    arity: 2,
+    flags: SLOWLOG_FLAGS,
+    run({ server }) {
+      server.use(SlowLog).entries.clear();
+      return OK;
+    },
+  },
+  ...container('latency', "Reads the latency monitor's samples."),
+  {
+    name: 'latency|latest',
+    usage: '',
+    summary: "Gives each event's last sample.",
+    arity: 2,
+    ...NO_SAMPLES,
+    run: () => [],
+  },
+  {
+    name: 'latency|history',
+    usage: 'event',
+    summary: "Gives an event's samples.",
+    arity: 3,
+    ...NO_SAMPLES,
+    run: () => [],
+  },
+  {
+    name: 'latency|reset',
+    usage: '[event [event ...]]',
+    summary: 'Drops samples, and counts the events that had any.',
+    arity: -2,
+    ...NO_SAMPLES,
+    run: () => 0,
+  },
+  {
+    name: 'latency|graph',
+    usage: 'event',
+    summary: "Draws an event's samples.",
+    arity: 3,
+    ...NO_SAMPLES,
+    run(_, argv) {
+      throw new ReplyError(`ERR No samples available for event '${beforeNul(argv[2])}'`);
+    },
+  },
+];

@@ -1,0 +1,111 @@
+import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
+import { ReplyError, syntaxError } from '../../base/errors.js';
+import { INT64_MAX } from '../../base/integers.js';
+import { OK, type Reply, verbatim } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { ADMIN_FLAGS } from '../admin/flags.js';
+import { readInteger, readIntegerBetween } from '../arguments.js';
+import { describeClient, hasUser, secondsSince, userNameOf } from './description.js';
+
+type Filter = (client: Client) => boolean;
+
+const FEWER_FIELDS = 'The fields for the file descriptor, buffers, memory, events and threads are left out.';
+
+function ofType(argument: Bytes): Filter {
+  const type = keyword(argument);
+  if (type === 'normal' || type === 'pubsub') return (client) => client.subscriptionCount > 0 === (type === 'pubsub');
+  if (type === 'master' || type === 'replica' || type === 'slave') return () => false;
+  throw new ReplyError(`ERR Unknown client type '${beforeNul(argument)}'`);
+}
+
+function listed({ server: { clients } }: Client, argv: Bytes[]): Client[] {
+  if (argv.length === 2) return [...clients.values()];
+  const option = keyword(argv[2]);
+  if (option === 'type' && argv.length === 4) return [...clients.values()].filter(ofType(argv[3]));
+  if (option !== 'id' || argv.length === 3) throw syntaxError();
+  return argv.slice(3).flatMap((id) => clients.get(readInteger(id, 'ERR Invalid client ID')) ?? []);
+}
+
+function readKillFilter(killer: Client, option: Bytes, operand: Bytes): Filter {
+  switch (option) {
+    case 'id': {
+      const id = readIntegerBetween(operand, 1, INT64_MAX, 'ERR client-id should be greater than 0');
+      return (client) => client.id === id;
+    }
+    case 'maxage': {
+      const age = readInteger(operand, 'ERR maxage is not an integer or out of range');
+      if (age <= 0) throw new ReplyError('ERR maxage should be greater than 0');
+      return (client) => secondsSince(client.server, client.createdAt) >= age;
+    }
+    case 'type':
+      return ofType(operand);
+    case 'addr':
+      return (client) => client.peer.address === beforeNul(operand);
+    case 'laddr':
+      return (client) => client.peer.localAddress === beforeNul(operand);
+    case 'user':
+      if (!hasUser(killer.server, operand)) throw new ReplyError(`ERR No such user '${beforeNul(operand)}'`);
+      return (client) => userNameOf(client) === operand;
+    case 'skipme':
+      if (keyword(operand) === 'yes') return (client) => client !== killer;
+      if (keyword(operand) === 'no') return () => true;
+      throw syntaxError();
+    default:
+      throw syntaxError();
+  }
+}
+
+function killMatching(killer: Client, filters: Filter[]): number {
+  const victims = [...killer.server.clients.values()].filter((client) => filters.every((filter) => filter(client)));
+  for (const victim of victims) {
+    if (victim === killer) killer.closeAfterReply = true;
+    else killer.server.disconnect(victim);
+  }
+  return victims.length;
+}
+
+function kill(killer: Client, argv: Bytes[]): Reply {
+  if (argv.length === 3) {
+    if (killMatching(killer, [readKillFilter(killer, 'addr', argv[2])]) === 0)
+      throw new ReplyError('ERR No such client');
+    return OK;
+  }
+  // The last of a repeated option wins.
+  const filters = new Map([['skipme', readKillFilter(killer, 'skipme', 'yes')]]);
+  for (let i = 2; i < argv.length; i += 2) {
+    if (i + 1 === argv.length) throw syntaxError();
+    filters.set(keyword(argv[i]), readKillFilter(killer, keyword(argv[i]), argv[i + 1]));
+  }
+  return killMatching(killer, [...filters.values()]);
+}
+
+/** The subcommands that pick clients out, to describe or to drop them. */
+export const selectingCommands: CommandSpec[] = [
+  {
+    name: 'client|info',
+    usage: '',
+    summary: 'Describes this client.',
+    arity: 2,
+    flags: 'noscript loading stale',
+    differs: FEWER_FIELDS,
+    run: (client) => verbatim(describeClient(client)),
+  },
+  {
+    name: 'client|list',
+    usage: '[TYPE type | ID id [id ...]]',
+    summary: 'Describes the clients, one to a line.',
+    arity: -2,
+    flags: ADMIN_FLAGS,
+    differs: FEWER_FIELDS,
+    run: (client, argv) => verbatim(listed(client, argv).map(describeClient).join('')),
+  },
+  {
+    name: 'client|kill',
+    usage: '[ID id] [TYPE type] [USER name] [ADDR address] [LADDR address] [MAXAGE seconds] [SKIPME (YES | NO)]',
+    summary: 'Drops the clients that pass every filter, or the one at a lone address.',
+    arity: -3,
+    flags: ADMIN_FLAGS,
+    run: kill,
+  },
+];

@@ -1,0 +1,54 @@
+import Denque from 'denque';
+import type { Bytes } from '../base/bytes.js';
+import type { Client } from './client.js';
+import type { Command } from './command-table.js';
+import { redacted } from './redaction.js';
+import type { Server } from './server.js';
+import type { Settings } from './settings.js';
+
+export interface SlowCommand {
+  readonly id: number;
+  /** In Unix seconds. */
+  readonly time: number;
+  readonly micros: number;
+  readonly argv: Bytes[];
+  readonly address: Bytes;
+  readonly clientName: Bytes;
+}
+
+function abridged(argv: readonly Bytes[], settings: Settings): Bytes[] {
+  const most = settings['slowlog-entry-max-argc'];
+  const longest = settings['slowlog-entry-max-string-len'];
+  const kept = argv.slice(0, argv.length > most ? most - 1 : most).map((argument) => {
+    if (argument.length <= longest) return argument;
+    // Joining copies the bytes; a plain slice would keep the whole of a huge argument alive.
+    return [argument.slice(0, longest), `... (${argument.length - longest} more bytes)`].join('');
+  });
+  return argv.length > most ? [...kept, `... (${argv.length - kept.length} more arguments)`] : kept;
+}
+
+/** The latest commands that took at least `slowlog-log-slower-than` microseconds of real time. */
+export class SlowLog {
+  /** Newest first. */
+  readonly entries = new Denque<SlowCommand>();
+  private readonly server: Server;
+  private nextId = 0;
+
+  constructor(server: Server) {
+    this.server = server;
+  }
+
+  record(client: Client, command: Command, argv: readonly Bytes[], micros: number): void {
+    if (command.flags.has('skip_slowlog')) return;
+    const { settings, keyspace } = this.server;
+    this.entries.unshift({
+      id: this.nextId++,
+      time: Math.floor(keyspace.now / 1000),
+      micros: Math.floor(micros),
+      argv: abridged(redacted(argv), settings),
+      address: client.caller ? '' : client.peer.address,
+      clientName: client.caller ? '' : client.name,
+    });
+    while (this.entries.length > settings['slowlog-max-len']) this.entries.pop();
+  }
+}
