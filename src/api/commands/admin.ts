@@ -1,3 +1,10 @@
-import { CommandSender } from '../sender.js';
+import { CommandSender, mixIn } from '../sender.js';
+import { CatalogueCommands } from './admin/catalogue.js';
+import { DebugCommands } from './admin/debug.js';
+import { ServerCommands } from './admin/server.js';
+
+export interface AdminCommands<T, Q> extends ServerCommands<T, Q>, CatalogueCommands<T, Q>, DebugCommands<T, Q> {}
 
 export abstract class AdminCommands<T, Q> extends CommandSender<T, Q> {}
+
+mixIn(AdminCommands, [ServerCommands, CatalogueCommands, DebugCommands]);

@@ -6,6 +6,7 @@ import type { CommandSpec } from '../../../server/command-table.js';
 import { helpReply } from '../../help.js';
 import { ADMIN_FLAGS } from '../flags.js';
 import { subcommandMisuse } from '../misuse.js';
+import { digestSubcommands } from './digest.js';
 import { exerciseSubcommands } from './exercises.js';
 import { keySubcommands } from './keys.js';
 import type { DebugSubcommand } from './subcommand.js';
@@ -15,6 +16,7 @@ import { tableSubcommands } from './tables.js';
 const SUBCOMMANDS: readonly DebugSubcommand[] = [
   ...tableSubcommands,
   ...keySubcommands,
+  ...digestSubcommands,
   ...switchSubcommands,
   ...exerciseSubcommands,
   {
@@ -57,6 +59,7 @@ export const debugCommand: CommandSpec = {
   flags: ADMIN_FLAGS,
   differs:
     `Local clients may use it by default. It has only ${SUBCOMMANDS.map(({ name }) => name.toUpperCase()).join(', ')}. ` +
+    "The digests tell equal data from unequal, but are not Redis's. " +
     'OBJECT gives no real address, serialized length or quicklist details. LOG keeps nothing. ' +
     'POPULATE makes at most 10,000,000 keys and 500 MB at a time, and SLEEP takes at most an hour.',
   run: debug,

@@ -23,7 +23,7 @@ function toggle(name: string, summary: string, apply: (server: Server, isOn: boo
 
 export const switchSubcommands: DebugSubcommand[] = [
   toggle('set-active-expire', 'With 0, a dead key stays until a command finds it.', ({ background }, isOn) => {
-    background.activeExpiry.isEnabled = isOn;
+    background.activeExpiry.enabled = isOn;
   }),
   toggle('pause-cron', 'With 1, stops the ticks that expire keys and rehash tables.', ({ background }, isOn) => {
     background.ticksPaused = isOn;

@@ -1,0 +1,171 @@
+import type { Reply } from '../../../protocol/reply.js';
+import { type ConfigOptions, optionText } from '../../../server/config/index.js';
+import {
+  anyReply,
+  arrayOf,
+  count,
+  fields,
+  items,
+  ok,
+  orNull,
+  TEXT_VIEW,
+  texts,
+  type View,
+  word,
+} from '../../decode.js';
+import { entriesOf, type Key, optionArguments } from '../../inputs.js';
+import { type BlockingResult, CommandSender, type Result } from '../../sender.js';
+
+export interface SlowlogEntry<T> {
+  id: number;
+  /** In Unix seconds. */
+  time: number;
+  microseconds: number;
+  /** The command's name, then its arguments, cut short if they are many or long. */
+  args: T[];
+  address: string;
+  clientName: string;
+}
+
+/** Modelled bytes, under Redis's names. */
+export interface MemoryStats {
+  'total.allocated': number;
+  'startup.allocated': number;
+  'overhead.total': number;
+  'keys.count': number;
+  'keys.bytes-per-key': number;
+  'dataset.bytes': number;
+  'dataset.percentage': number;
+  /** One for each database that has keys. */
+  [db: `db.${number}`]: { 'overhead.hashtable.main': number; 'overhead.hashtable.expires': number } | undefined;
+}
+
+function infoFields(reply: Reply): Record<string, string> {
+  const lines = word(reply).matchAll(/^([^#:\r\n]+):([^\r]*)/gm);
+  return Object.fromEntries(Array.from(lines, ([, name, value]) => [name, value]));
+}
+
+function slowlogEntry<T>(reply: Reply, view: View<T>): SlowlogEntry<T> {
+  const [id, time, microseconds, args, address, clientName] = items(reply);
+  return {
+    id: count(id),
+    time: count(time),
+    microseconds: count(microseconds),
+    args: texts(args, view),
+    address: word(address),
+    clientName: word(clientName),
+  };
+}
+
+export abstract class ServerCommands<T, Q> extends CommandSender<T, Q> {
+  /** The parameters whose names match any of the glob patterns, with their values as Redis prints them. */
+  configGet(...patterns: string[]): Result<T, Q, Record<string, string>> {
+    return this.send(['config', 'get', ...patterns], (reply) => fields(reply, TEXT_VIEW));
+  }
+
+  /** Changes parameters: all of them, or none if one is refused. `{ maxmemory: '1mb', activerehashing: false }` */
+  configSet(parameters: ConfigOptions): Result<T, Q, 'OK'> {
+    const words = entriesOf(parameters).flatMap(([name, value]) => [name, optionText(String(name), value)]);
+    return this.send(['config', 'set', ...words], ok);
+  }
+
+  /** Sets the counters of `info` back to zero. */
+  configResetstat(): Result<T, Q, 'OK'> {
+    return this.send(['config', 'resetstat'], ok);
+  }
+
+  /** The fields of these sections, or of the default ones: `info('stats').expired_keys`. `call('INFO')` gives the text. */
+  info(...sections: string[]): Result<T, Q, Record<string, string>> {
+    return this.send(['info', ...sections], infoFields);
+  }
+
+  /** The engine's clock, in Unix time. */
+  time(): Result<T, Q, [seconds: number, microseconds: number]> {
+    return this.send(['time'], (reply) => items(reply).map(Number) as [number, number]);
+  }
+
+  /** When the data was last saved, or else when the engine started, in Unix seconds. */
+  lastsave(): Result<T, Q, number> {
+    return this.send(['lastsave'], count);
+  }
+
+  /** The engine is always a primary with no replicas. */
+  role(): Result<T, Q, [role: 'master', offset: number, replicas: []]> {
+    return this.send(['role'], (reply) => anyReply(reply, TEXT_VIEW) as ['master', number, []]);
+  }
+
+  /** Counts the replicas that have confirmed the writes so far. There are none, so asking for any waits out `timeoutMs`. */
+  wait(replicas: number, timeoutMs: number): BlockingResult<T, Q, number> {
+    return this.sendBlocking(['wait', replicas, timeoutMs], count);
+  }
+
+  /** Like `wait`, for append-only files, of which there are none. */
+  waitaof(local: 0 | 1, replicas: number, timeoutMs: number): BlockingResult<T, Q, [local: number, replicas: number]> {
+    return this.sendBlocking(['waitaof', local, replicas, timeoutMs], (reply) => reply as [number, number]);
+  }
+
+  /** The bytes that the key and its value would take in Redis, or null if there is no such key. */
+  memoryUsage(key: Key, options?: { samples?: number }): Result<T, Q, number | null> {
+    return this.send(['memory', 'usage', key, ...optionArguments(options, ['samples'])], orNull(count));
+  }
+
+  /** Splits the modelled memory into data and tables. */
+  memoryStats(): Result<T, Q, MemoryStats> {
+    return this.send(['memory', 'stats'], (reply) => anyReply(reply, TEXT_VIEW, 3) as unknown as MemoryStats);
+  }
+
+  /** The latest commands that took `slowlog-log-slower-than` or more, newest first. A limit of -1 gives all. */
+  slowlogGet(limit = 10): Result<T, Q, SlowlogEntry<T>[]> {
+    return this.send(['slowlog', 'get', limit], arrayOf<T, SlowlogEntry<T>>(slowlogEntry));
+  }
+
+  /** The number of entries in the slow log. */
+  slowlogLen(): Result<T, Q, number> {
+    return this.send(['slowlog', 'len'], count);
+  }
+
+  /** Empties the slow log. */
+  slowlogReset(): Result<T, Q, 'OK'> {
+    return this.send(['slowlog', 'reset'], ok);
+  }
+
+  /** Does nothing here: the garbage collector decides when memory goes back. */
+  memoryPurge(): Result<T, Q, 'OK'> {
+    return this.send(['memory', 'purge'], ok);
+  }
+
+  /** Says that the allocator has no report. */
+  memoryMallocStats(): Result<T, Q, string> {
+    return this.send(['memory', 'malloc-stats'], word);
+  }
+
+  /** Throws, as on a Redis that was started with no config file. */
+  configRewrite(): Result<T, Q, 'OK'> {
+    return this.send(['config', 'rewrite'], ok);
+  }
+
+  /** Empty: the engine has no modules. */
+  moduleList(): Result<T, Q, []> {
+    return this.send(['module', 'list'], (reply) => reply as []);
+  }
+
+  /** Empty: the latency monitor is always off. */
+  latencyLatest(): Result<T, Q, []> {
+    return this.send(['latency', 'latest'], (reply) => reply as []);
+  }
+
+  /** Empty: the latency monitor is always off. */
+  latencyHistory(event: string): Result<T, Q, []> {
+    return this.send(['latency', 'history', event], (reply) => reply as []);
+  }
+
+  /** Throws, since the latency monitor is always off and has no samples to draw. */
+  latencyGraph(event: string): Result<T, Q, string> {
+    return this.send(['latency', 'graph', event], word);
+  }
+
+  /** Counts the events whose samples it dropped: none, as the latency monitor is always off. */
+  latencyReset(...events: string[]): Result<T, Q, number> {
+    return this.send(['latency', 'reset', ...events], count);
+  }
+}
