@@ -18,6 +18,9 @@ const { family, commands, seed, verbose } = new Command('fuzz')
   .parse()
   .opts<{ family?: string[]; commands: number; seed: number; verbose?: true }>();
 
+// A signal alone would skip the exit handler that stops Redis.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+
 const started = performance.now();
 let nextProgress = PROGRESS_EVERY;
 

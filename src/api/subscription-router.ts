@@ -1,5 +1,5 @@
 import type { Bytes } from '../base/bytes.js';
-import type { Reply } from '../protocol/reply.js';
+import type { Reply, TaggedReply } from '../protocol/reply.js';
 import { PubSub, type SubscriptionKind } from '../server/pubsub.js';
 import type { Server } from '../server/server.js';
 import { INVALIDATION_CHANNEL } from '../server/tracking.js';
@@ -42,7 +42,10 @@ export class SubscriptionRouter {
     this.server = server;
     const { dicts } = server.keyspace;
     this.byName = { channels: new Dict(dicts), patterns: new Dict(dicts), shardChannels: new Dict(dicts) };
-    connection.pushed.add((message) => this.route(items(message)));
+    connection.pushed.add((message) => {
+      // MONITOR's lines come this way too.
+      if ((message as TaggedReply).kind === 'push') this.route(items(message));
+    });
     // Deferred like the pushes, so that those already on their way still arrive.
     const stopWatching = server.use(PubSub).unsubscribed.add((client, kind, name) => {
       if (client === connection.client) server.defer(() => this.nameLost(kind, name));

@@ -111,6 +111,15 @@ describe('subscriptions', () => {
     expect(texts(subscription)).toEqual(['k']);
   });
 
+  test("a monitor's lines are not messages", () => {
+    const { listener, redis } = setUp();
+    listener.hello(3);
+    const subscription = listener.psubscribe('*');
+    listener.call('MONITOR');
+    redis.publish('c', 'x');
+    expect(texts(subscription)).toEqual(['x']);
+  });
+
   test('misuse is refused', async () => {
     const { listener } = setUp();
     expect(() => listener.subscribe('a', 'b')).toThrow('Give several channels as an array');
