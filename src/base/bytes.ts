@@ -7,12 +7,20 @@ export type Bytes = string;
 const NON_ASCII = /[^\x00-\x7f]/;
 /** Keeps `String.fromCharCode` well below any engine's limit on arguments. */
 const CHUNK = 8192;
+const LONGEST_LOOPED = 24;
+
+/** `text.charCodeAt(i)` runs five times slower once it has met several of V8's string shapes; calling this does not. */
+export const charCodeAt = String.prototype.charCodeAt;
 
 const utf8Encoder = new TextEncoder();
 const utf8Decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export function isAscii(text: string): boolean {
-  return !NON_ASCII.test(text);
+  // Starting a regular expression costs more than looking at a short key.
+  if (text.length > LONGEST_LOOPED) return !NON_ASCII.test(text);
+  let everyCode = 0;
+  for (let i = 0; i < text.length; i++) everyCode |= charCodeAt.call(text, i);
+  return everyCode < 0x80;
 }
 
 export function bytesFromArray(array: Uint8Array): Bytes {

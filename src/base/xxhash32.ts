@@ -1,5 +1,5 @@
 import loadWasm, { type XXHashAPI } from 'xxhash-wasm';
-import { bytesFromText, isAscii } from './bytes.js';
+import { bytesFromText, charCodeAt, isAscii } from './bytes.js';
 
 const PRIME_1 = 0x9e3779b1 | 0;
 const PRIME_2 = 0x85ebca77 | 0;
@@ -11,9 +11,6 @@ const PRIME_5 = 0x165667b1;
 const SHORTEST_WASM_KEY = 96;
 /** Above this one the wasm's memory would grow, and it never shrinks. */
 const LONGEST_WASM_KEY = 16_384;
-
-// `key.charCodeAt(i)` runs five times slower once it has met several of V8's string shapes; this does not.
-const charCodeAt = String.prototype.charCodeAt;
 
 let wasm: XXHashAPI | undefined;
 let wasmLoading: Promise<void> | undefined;

@@ -18,6 +18,22 @@ const ALLOWED_WHEN_SUBSCRIBED = new Set([
   'reset',
 ]);
 
+/** A check that a feature installs only while it can refuse something. */
+export interface Gate {
+  refuse(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined;
+  /** For a queued command as EXEC reaches it. The error takes the place of its reply. */
+  refuseQueued?(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined;
+  /** For a script's call. `client` is the script's own, with its `caller`. */
+  refuseInScript?(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined;
+}
+
+export class Gates {
+  login: Gate | undefined = undefined;
+  permissions: Gate | undefined = undefined;
+  routing: Gate | undefined = undefined;
+  memory: Gate | undefined = undefined;
+}
+
 /** An argument as Redis repeats it in an error. */
 export function excerpt(argument: Bytes, length = MOST_QUOTED_BYTES): Bytes {
   return beforeNul(argument.slice(0, length));
@@ -54,17 +70,32 @@ function checkSubscriberMode(client: Client, command: Command): ReplyError | und
   );
 }
 
-function checkMonitorMode(client: Client, { flags }: Command): ReplyError | undefined {
-  if (!client.isMonitor || !(flags.has('write') || flags.has('readonly'))) return undefined;
+function checkMonitorMode(client: Client, { flags, spec }: Command): ReplyError | undefined {
+  if (!client.isMonitor || !(flags.has('write') || flags.has('readonly') || spec.mayWrite)) return undefined;
   return new ReplyError("ERR Replica can't interact with the keyspace");
 }
 
 /** Why the command may not run or be queued, if there is a reason. The order is Redis's, and clients can see it. */
 export function findRefusal(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  const { login, permissions, routing, memory } = client.server.gates;
   return (
     checkArity(command, argv) ??
+    login?.refuse(client, command, argv) ??
     checkAllowedInTransaction(client, command) ??
+    permissions?.refuse(client, command, argv) ??
+    routing?.refuse(client, command, argv) ??
+    memory?.refuse(client, command, argv) ??
     checkSubscriberMode(client, command) ??
     checkMonitorMode(client, command)
+  );
+}
+
+/** The same for a command that a script calls, where the order differs. */
+export function findRefusalInScript(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  const { permissions, memory, routing } = client.server.gates;
+  return (
+    permissions?.refuseInScript?.(client, command, argv) ??
+    memory?.refuseInScript?.(client, command, argv) ??
+    routing?.refuseInScript?.(client, command, argv)
   );
 }

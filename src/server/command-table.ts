@@ -61,6 +61,8 @@ export class Command {
   readonly run: Handler | undefined;
   readonly flags: ReadonlySet<string>;
   readonly categories: ReadonlySet<string>;
+  /** Flagged `fast`, or SET, which is not only because it may free a large value. */
+  readonly isQuick: boolean;
   subcommands: Map<string, Command> | undefined = undefined;
 
   constructor(id: number, group: string, spec: CommandSpec) {
@@ -77,6 +79,7 @@ export class Command {
     if (categories.has('scripting')) categories.delete('read');
     if (!categories.has('fast')) categories.add('slow');
     this.categories = categories;
+    this.isQuick = this.flags.has('fast') || spec.name === 'set';
   }
 
   accepts(argumentCount: number): boolean {

@@ -4,6 +4,7 @@ import { Hook } from '../base/hook.js';
 import { Keyspace } from '../keyspace/keyspace.js';
 import type { Reply } from '../protocol/reply.js';
 import { Background } from './background.js';
+import { Gates } from './checks.js';
 import { Client, type ClientOutput, type Peer } from './client.js';
 import { Timers } from './clock.js';
 import type { Command, CommandTable } from './command-table.js';
@@ -46,6 +47,7 @@ export class Server {
   readonly keyspace: Keyspace;
   readonly timers: Timers;
   readonly background: Background;
+  readonly gates = new Gates();
   readonly clients = new Map<number, Client>();
   readonly startedAt: number;
   stats = new ServerStats();
@@ -63,6 +65,7 @@ export class Server {
   >();
   /** A top-level command has been answered, or timers have run; no client is current. */
   readonly settling = new Hook<[]>();
+  readonly clientConnected = new Hook<[client: Client]>();
   /** RESET, or a disconnect: drop whatever is held for this client. */
   readonly clientReset = new Hook<[client: Client]>();
   readonly closing = new Hook<[]>();
@@ -103,6 +106,7 @@ export class Server {
     const client = new Client(this, id, output, peer ?? { address: `in-process:${id}`, localAddress: 'in-process:0' });
     this.clients.set(id, client);
     this.stats.connectionsReceived++;
+    this.clientConnected.emit(client);
     return client;
   }
 

@@ -29,6 +29,8 @@ function rename({ db }: Client, [, key, newKey]: Bytes[], mayOverwrite: boolean)
   const overwritten = db.lookup(newKey);
   if (overwritten !== undefined) {
     if (!mayOverwrite) return false;
+    // Tracking clients hear of the source first.
+    db.signal(key);
     db.remove(newKey, 'server-del');
   }
   transfer(db, key, db, newKey);

@@ -36,8 +36,10 @@ function inspecting(
 export const objectCommands: CommandSpec[] = [
   ...container('object', 'Looks at how a key is stored.', 'keyspace'),
   inspecting('encoding', "Names the value's encoding.", (_, key, value) => encodingOf(key, value)),
-  // Values are never shared between keys.
-  inspecting('refcount', 'Counts the references to the value.', () => 1),
+  {
+    ...inspecting('refcount', 'Counts the references to the value.', () => 1),
+    differs: 'Always 1. Redis says 2 for a string set earlier in the same transaction.',
+  },
   inspecting('idletime', 'Tells how many seconds ago the key was used.', (db, key) => {
     if (countsFrequency(db.keyspace.settings)) {
       throw new ReplyError(`ERR An LFU maxmemory policy is selected, idle time not tracked. ${POLICY_NOTE}`);

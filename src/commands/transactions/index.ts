@@ -19,7 +19,10 @@ function exec(client: Client): Reply {
     if (transaction.hasRefusal) throw new ReplyError('EXECABORT Transaction discarded because of previous errors.');
     if (isSpoiled) return NULL_ARRAY;
     // A command that fails leaves its error in the reply; nothing is rolled back.
-    return transaction.queue.map(({ command, argv }) => executeNested(client, command, argv));
+    return transaction.queue.map(
+      ({ command, argv }) =>
+        client.server.gates.permissions?.refuseQueued?.(client, command, argv) ?? executeNested(client, command, argv),
+    );
   } finally {
     client.transaction = undefined;
   }

@@ -1,0 +1,54 @@
+// The typed client against ioredis-mock, each used as its users use it: ours synchronously, theirs awaited.
+import RedisMock from 'ioredis-mock';
+import { createEngine } from '../dist/index.js';
+import { compare, figure, type Row, report, speedRow } from './support/compare.ts';
+
+const OPERATIONS = 10_000;
+const STRIDE = 7919;
+
+const WORK = {
+  GET: (redis, key) => redis.get(key),
+  SET: (redis, key) => redis.set(key, 'value'),
+  HSET: (redis, key) => redis.hset(key, 'field', 'value'),
+  LPUSH: (redis, key) => redis.lpush(key, 'value'),
+  ZADD: (redis, key) => redis.zadd(key, 1, 'member'),
+};
+
+const rows: Row[] = [];
+for (const [size, target] of [
+  [1000, 4],
+  [100_000, 2],
+]) {
+  for (const [name, work] of Object.entries(WORK)) {
+    const ours = createEngine().connect();
+    const theirs = new RedisMock();
+    const fill = async (redis) => {
+      await redis.flushall();
+      for (let i = 0; i < size; i++) await (name === 'GET' ? WORK.SET : work)(redis, `key:${i}`);
+    };
+    await fill(ours);
+    await fill(theirs);
+    // Lists would grow for as long as the run lasts, and the peer's time with them.
+    const refill = (redis) => (name === 'LPUSH' && size < OPERATIONS ? () => fill(redis) : undefined);
+    let [n, m] = [0, 0];
+    const times = await compare({
+      ours: {
+        operations: OPERATIONS,
+        before: refill(ours),
+        run() {
+          for (let i = 0; i < OPERATIONS; i++, n = (n + STRIDE) % size) work(ours, `key:${n}`);
+        },
+      },
+      theirs: {
+        operations: OPERATIONS,
+        before: refill(theirs),
+        async run() {
+          for (let i = 0; i < OPERATIONS; i++, m = (m + STRIDE) % size) await work(theirs, `key:${m}`);
+        },
+      },
+    });
+    rows.push(speedRow(`Typed ${name}, ${figure(size)} keys`, times.ours, 'ioredis-mock', times.theirs, target));
+  }
+}
+report(rows);
+process.exit();
