@@ -4,12 +4,13 @@ import { Commands } from './commands/index.js';
 import { type Connection, toArgv } from './connection.js';
 import { type AnyReply, anyReply, BINARY_VIEW, type Decoder, ok, type View } from './decode.js';
 import { type Input, type Key, toBytes } from './inputs.js';
+import { Monitoring } from './monitoring.js';
 import { ScanIterators } from './scan-iterators.js';
 import { mixIn, type Request } from './sender.js';
 import { Subscriber } from './subscriber.js';
 import { Transaction } from './transaction.js';
 
-export interface Client<T = string> extends ScanIterators<T>, Subscriber<T> {}
+export interface Client<T = string> extends ScanIterators<T>, Subscriber<T>, Monitoring<T> {}
 
 /**
  * One connection to an engine, with its own database, user and watches. Calls are synchronous and throw a
@@ -93,4 +94,4 @@ export class Client<T = string> extends Commands<T, undefined> {
   }
 }
 
-mixIn(Client, [ScanIterators, Subscriber]);
+mixIn(Client, [ScanIterators, Subscriber, Monitoring]);
