@@ -60,6 +60,17 @@ async function generatorsFor(families: readonly string[] | undefined): Promise<f
   return [sequences(focus, all)];
 }
 
+/** Many replies here are errors, and capturing a stack for each would take much of the run. */
+function withoutStackTraces<R>(work: () => R): R {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = limit;
+  }
+}
+
 async function check(
   sequence: Sequence,
   redis: RedisRunner,
@@ -67,8 +78,11 @@ async function check(
   { onSetAside }: FuzzOptions,
 ): Promise<void> {
   const now = Date.now();
-  const run = runOnEngine(sequence, { seed: 1, now });
-  if (run.crash) throw new Error(`${scenarioSource(sequence, run)}\nThe engine threw ${(run.crash as Error).stack}`);
+  const run = withoutStackTraces(() => runOnEngine(sequence, { seed: 1, now }));
+  if (run.crash) {
+    const { stack } = runOnEngine(sequence, { seed: 1, now }).crash as Error;
+    throw new Error(`${scenarioSource(sequence, run)}\nThe engine threw ${stack}`);
+  }
   const frames = await redis.replay(sequence, run).catch((error) => {
     throw new Error(`${scenarioSource(sequence, run)}\nRedis failed: ${error}`);
   });
