@@ -112,11 +112,16 @@ export class Quicklist {
     const { node, offset } = this.locate(index);
     if (node.isPlain === needsPlainNode(this.fill, element.length, context)) {
       node.pack.replace(offset, element);
-    } else {
-      this.insert(index, 'right', element, context);
-      node.pack.cut(offset, 1);
+      this.recount(node);
+      return;
     }
+    this.insert(index, 'right', element, context);
+    const added = node.right!;
+    node.pack.cut(offset, 1);
     this.recount(node);
+    if (node.pack.size === 0) return;
+    // The new plain node has cut the old one in two, and each part may now fit its other neighbours.
+    this.mergeAround(added);
   }
 
   /** Removes up to `limit` copies of `element`, those nearest to `from` first. Returns how many. */

@@ -46,6 +46,14 @@ export class SetValue extends Collection {
     return set;
   }
 
+  /** A hash table of these members, however few. */
+  static tableOf(members: readonly Bytes[], context: ValueContext): SetValue {
+    const set = new SetValue();
+    set.becomeTable(members.length, context);
+    for (const member of members) set.add(member, context);
+    return set;
+  }
+
   get type(): 'set' {
     return 'set';
   }

@@ -37,10 +37,10 @@ export abstract class SortCommands<T, Q> extends CommandSender<T, Q> {
   }
 
   /** Like `sort` without `store`, so it counts as a read. */
-  sortRo(key: Key, options?: SortOptions & { get?: undefined }): Result<T, Q, T[]>;
+  sort_ro(key: Key, options?: SortOptions & { get?: undefined }): Result<T, Q, T[]>;
   /** For each element in order, what each `get` pattern reads. */
-  sortRo(key: Key, options: SortOptions): Result<T, Q, (T | null)[]>;
-  sortRo(key: Key, options?: SortOptions): unknown {
+  sort_ro(key: Key, options: SortOptions): Result<T, Q, (T | null)[]>;
+  sort_ro(key: Key, options?: SortOptions): unknown {
     const words = optionArguments(options, READ_OPTIONS, ['get']);
     return this.send(['sort_ro', key, ...words, ...getArguments(options)], arrayOf(textOrNull<T>));
   }

@@ -6,7 +6,7 @@ import { OK } from '../../protocol/reply.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { keyAt } from '../../server/key-specs.js';
 import { ListValue } from '../../values/list.js';
-import { readInteger, readIntegerBetween } from '../arguments.js';
+import { readInt64, readInteger, readIntegerBetween } from '../arguments.js';
 import { resolveIndex, resolveRange } from './positions.js';
 import { findIndexes } from './reading.js';
 
@@ -49,7 +49,8 @@ export const editingCommands: CommandSpec[] = [
     run({ db }, [, key, position, element]) {
       const list = db.lookupAs(key, ListValue);
       if (list === undefined) throw noSuchKeyError();
-      const index = resolveIndex(readInteger(position), list.size);
+      // Redis 8.8 reads all 64 bits here and then uses only the low 32.
+      const index = resolveIndex(Number(BigInt.asIntN(32, BigInt(readInt64(position)))), list.size);
       makeRoom(db, key, list, element);
       if (index === undefined) throw new ReplyError('ERR index out of range');
       list.replace(index, element, db.keyspace);

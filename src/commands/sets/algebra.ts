@@ -44,25 +44,29 @@ export function intersection(sets: Operands, context: ValueContext): SetValue {
   return SetValue.of(members, context, members.every(isInteger) ? 'intset' : 'listpack');
 }
 
-export function union(sets: Operands, context: ValueContext): SetValue {
-  const result = new SetValue();
+/** Where a reply is gathered. As in Redis, its order is a hash table's unless every operand is an intset. */
+export function scratchSet(sets: Operands, context: ValueContext): SetValue {
+  return existing(sets).every((set) => set.encoding === 'intset') ? new SetValue() : SetValue.tableOf([], context);
+}
+
+export function union(sets: Operands, context: ValueContext, result = new SetValue()): SetValue {
   for (const set of existing(sets)) for (const member of set.members()) result.add(member, context);
   return result;
 }
 
 /** There are two ways, and the cheaper is taken. Which one shows in the result's encoding. */
-export function difference([first, ...rest]: Operands, context: ValueContext): SetValue {
-  if (first === undefined || rest.includes(first)) return new SetValue();
+export function difference([first, ...rest]: Operands, context: ValueContext, result = new SetValue()): SetValue {
+  if (first === undefined || rest.includes(first)) return result;
   const others = existing(rest);
   // Probing is counted at half price, since it stops at the first set that has the member and adds less.
   const probingWork = Math.floor((first.size * (others.length + 1)) / 2);
   const subtractingWork = others.reduce((total, set) => total + set.size, first.size);
   if (probingWork <= subtractingWork) {
     others.sort((a, b) => b.size - a.size);
-    const members = first.members().filter((member) => !others.some((set) => set.has(member)));
-    return SetValue.of(members, context);
+    for (const member of first.members()) if (!others.some((set) => set.has(member))) result.add(member, context);
+  } else {
+    union([first], context, result);
+    for (const set of others) for (const member of set.members()) result.delete(member);
   }
-  const result = SetValue.of(first.members(), context);
-  for (const set of others) for (const member of set.members()) result.delete(member);
   return result;
 }

@@ -8,13 +8,13 @@ import { countedKeys, keyAt, keyRange } from '../../server/key-specs.js';
 import type { ValueContext } from '../../values/context.js';
 import { SetValue } from '../../values/set.js';
 import { readCount, readIntegerBetween } from '../arguments.js';
-import { commonMembers, countCommon, difference, intersection, type Operands, union } from './algebra.js';
+import { commonMembers, countCommon, difference, intersection, type Operands, scratchSet, union } from './algebra.js';
 
 interface Operation {
   readonly name: string;
   /** Which members the result has, for the summaries. */
   readonly selects: string;
-  readonly combine: (sets: Operands, context: ValueContext) => SetValue;
+  readonly combine: (sets: Operands, context: ValueContext, result?: SetValue) => SetValue;
   /** The result's members, where they can be had without building a set. */
   readonly list?: (sets: Operands) => Bytes[];
 }
@@ -40,7 +40,7 @@ function readingCommand({ name, selects, combine, list }: Operation): CommandSpe
     keys: [keyRange(1, -1, 'RO access')],
     run({ db }, argv) {
       const sets = readSets(db, argv.slice(1));
-      return setReply(list?.(sets) ?? combine(sets, db.keyspace).members());
+      return setReply(list?.(sets) ?? combine(sets, db.keyspace, scratchSet(sets, db.keyspace)).members());
     },
   };
 }

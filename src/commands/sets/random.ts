@@ -32,6 +32,14 @@ function popFew(db: Database, key: Bytes, set: SetValue, count: number): Bytes[]
   return members;
 }
 
+/** One pass, so both the reply and what stays keep the listpack's order. */
+function popInOrder(db: Database, key: Bytes, set: SetValue, count: number): Bytes[] {
+  const members = pickMembers(set.members(), count, db.keyspace.dicts.random);
+  for (const member of members) set.delete(member);
+  db.edited(key, set, 'spop');
+  return members;
+}
+
 /** Moves those that stay to a new set, which starts compact again, and gives away the old one. */
 function popMost(db: Database, key: Bytes, set: SetValue, count: number): Bytes[] {
   const staying = takeRandom(db, set, set.size - count);
@@ -45,6 +53,7 @@ function popMany(db: Database, key: Bytes, count: number): Bytes[] {
   const set = db.lookupAs(key, SetValue);
   if (set === undefined || count === 0) return [];
   if (count >= set.size) return popAll(db, key, set);
+  if (set.encoding === 'listpack') return popInOrder(db, key, set, count);
   return (set.size - count) * REBUILD_RATIO > count ? popFew(db, key, set, count) : popMost(db, key, set, count);
 }
 
@@ -79,7 +88,11 @@ export const randomCommands: CommandSpec[] = [
       const set = db.readAs(argv[1], SetValue);
       const { random } = db.keyspace.dicts;
       if (count === undefined) return set?.randomMember(random) ?? null;
-      return set ? pickMembers(set.table ?? set.members(), count, random) : [];
+      if (set === undefined) return [];
+      const picks = pickMembers(set.table ?? set.members(), count, random);
+      // Redis gathers some of an intset's members in a hash table, so they do not come back ascending.
+      const isScrambled = set.encoding === 'intset' && count > 0 && count < set.size;
+      return isScrambled ? SetValue.tableOf(picks, db.keyspace).members() : picks;
     },
   },
 ];

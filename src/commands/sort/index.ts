@@ -71,14 +71,14 @@ function sort(client: Client, argv: Bytes[], mayStore: boolean): Reply {
   return stored.length;
 }
 
-/** The source, and the destination of the last STORE. An option's argument is never taken for an option. */
+/** The source, and the destination of the last STORE. As in Redis, a destination called `store` counts as one too. */
 function findKeys(argv: readonly Bytes[]): KeyPosition[] {
   const positions: KeyPosition[] = [{ index: 1, flags: SOURCE_KEY.flags }];
   for (let i = 2; i < argv.length - 1; i++) {
     const word = keyword(argv[i]);
     if (word === 'limit') i += 2;
     else if (word === 'by' || word === 'get') i++;
-    else if (word === 'store') positions[1] = { index: ++i, flags: DESTINATION_KEY.flags };
+    else if (word === 'store') positions[1] = { index: i + 1, flags: DESTINATION_KEY.flags };
   }
   return positions;
 }

@@ -1,7 +1,6 @@
 import { type Bytes, beforeNul } from '../../base/bytes.js';
-import { parseDoubleLoosely } from '../../base/doubles.js';
+import { parseDouble } from '../../base/doubles.js';
 import { ReplyError } from '../../base/errors.js';
-import { spellsInfinity } from '../../base/float-syntax.js';
 import type { Database } from '../../keyspace/database.js';
 import type { SortOptions } from './options.js';
 
@@ -14,8 +13,8 @@ function compare<V extends number | Bytes>(a: V, b: V): number {
 
 function scoreOf(weight: Bytes | undefined): number {
   if (weight === undefined) return 0;
-  const score = parseDoubleLoosely(weight);
-  if (score !== undefined && (Number.isFinite(score) || spellsInfinity(beforeNul(weight).trimStart()))) return score;
+  const score = parseDouble(weight);
+  if (score !== undefined) return score;
   throw new ReplyError("ERR One or more scores can't be converted into double");
 }
 
