@@ -107,5 +107,5 @@ test('the parts of a split node merge with their neighbours', () => {
   inserted.insert(4, 'right', 'x', context);
   expect(inserted.freeEffort).toBe(3);
   inserted.insert(0, 'right', 'x', context);
-  expect(inserted.freeEffort).toBe(3);
+  expect(inserted.freeEffort).toBe(4);
 });
