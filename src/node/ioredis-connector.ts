@@ -43,6 +43,7 @@ export class EngineConnector {
     this.options = options;
     this.retryStrategy = options.retryStrategy;
     this.engine = this.findEngine();
+    serverOf(this.engine);
   }
 
   check(): boolean {

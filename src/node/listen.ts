@@ -72,6 +72,12 @@ export async function listen(engine: Engine, options: ListenOptions = {}): Promi
   }
 
   const bound = path === undefined ? (acceptor.address() as AddressInfo) : { address: path, port: 0 };
+  if (path === undefined) {
+    server.config.configure('bind', bound.address);
+    server.config.configure('port', bound.port);
+  } else {
+    server.config.configure('unixsocket', path);
+  }
   return {
     host: bound.address,
     port: bound.port,

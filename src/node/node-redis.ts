@@ -58,8 +58,11 @@ export const createMultiDbClientPool = unsupported('createMultiDbClientPool');
 export const createMultiDbCluster = unsupported('createMultiDbCluster');
 export const createMultiDbSentinel = unsupported('createMultiDbSentinel');
 
+// Left in, these interop markers would make Vitest unwrap the default export and find the real client inside.
+const { __esModule: _marker, default: _unwrapped, ...realExports } = real as Record<string, unknown>;
+
 export default {
-  ...real,
+  ...realExports,
   createClient,
   createClientPool,
   createCluster,

@@ -1,0 +1,117 @@
+// Installs the package as a user would, in temporary folders, and runs it: from `npm pack`, and from the git HEAD.
+// Give names to run only some checks: node scripts/check-package.mjs jest git
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const scratch = mkdtempSync(join(tmpdir(), 'keyspace-package-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+/** Only ends a hang, such as a client that keeps its process alive. */
+const TIME_LIMIT_MS = 300_000;
+
+function run(cwd, [program, ...words], input = '') {
+  const env = { ...process.env, NO_COLOR: '1' };
+  const result = spawnSync(program, words, { cwd, env, input, encoding: 'utf8', timeout: TIME_LIMIT_MS });
+  if (result.status === 0) return result;
+  throw new Error(`${program} ${words.join(' ')} failed in ${cwd}\n${result.stdout}${result.stderr}`, {
+    cause: result.error,
+  });
+}
+
+function install(folder, ...packages) {
+  run(folder, ['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', '--save-dev', ...packages]);
+}
+
+function emptyProject(name, ...packages) {
+  const folder = join(scratch, name);
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }\n');
+  install(folder, ...packages);
+  return folder;
+}
+
+let packed;
+
+function tarball() {
+  if (packed) return packed;
+  run(root, ['npm', 'run', 'build']);
+  run(root, ['npm', 'pack', '--ignore-scripts', '--pack-destination', scratch]);
+  packed = join(
+    scratch,
+    readdirSync(scratch).find((file) => file.endsWith('.tgz')),
+  );
+  return packed;
+}
+
+/** ESM, CommonJS and the command line, with neither client installed. */
+function checkBareInstall(folder) {
+  assert(!existsSync(join(folder, 'node_modules/ioredis')), 'the clients must be optional');
+  const program = `
+    const engine = createEngine();
+    listen(engine).then((listener) => listener.close()).then(() => console.log(engine.connect().set('k', 'v')));`;
+  const imports = {
+    module: "import { createEngine } from 'keyspace-engine'; import { listen } from 'keyspace-engine/node';",
+    commonjs: "const { createEngine } = require('keyspace-engine'), { listen } = require('keyspace-engine/node');",
+  };
+  for (const [type, header] of Object.entries(imports)) {
+    assert.equal(run(folder, ['node', `--input-type=${type}`], header + program).stdout, 'OK\n');
+  }
+  assert.equal(run(folder, ['npx', '--no', 'keyspace', 'repl'], 'SET k v\nGET k\n').stdout, 'OK\n"v"\n');
+}
+
+/** Runs an example project's tests with each major version of the two clients. */
+function checkExample(name, ...flags) {
+  const folder = join(scratch, name);
+  const filter = (path) => !['node_modules', 'package-lock.json'].includes(basename(path));
+  cpSync(join(root, 'examples', name), folder, { recursive: true, filter });
+  for (const major of [5, 6]) {
+    install(folder, `keyspace-engine@file:${tarball()}`, `ioredis@${major}`, `redis@${major}`);
+    const { stdout, stderr } = run(folder, ['npm', 'test', '--', ...flags]);
+    assert.doesNotMatch(stdout + stderr, /open handle|did not exit|Unhandled error/);
+  }
+}
+
+function checkTypes() {
+  const folder = emptyProject('types', tarball(), '@types/node@20');
+  const program = `
+    import { createEngine } from 'keyspace-engine';
+    import Redis, { type RedisOptions } from 'keyspace-engine/ioredis';
+    import { createClient, type RedisClientType } from 'keyspace-engine/node-redis';
+    import type { Redis as RealRedis } from 'ioredis';
+    const options: RedisOptions = { engine: createEngine(), data: { k: 'v' }, db: 1 };
+    const redis: Redis = new Redis(options).duplicate();
+    export const real: RealRedis = redis;
+    export const client: RedisClientType = createClient({ engine: redis.engine });
+    export const value: Promise<string | null> = createClient().get('k');
+    // @ts-expect-error
+    createClient().engine.nothing;
+    // @ts-expect-error
+    redis.nothing;`;
+  const files = ['check.mts', 'check.cts'];
+  for (const file of files) writeFileSync(join(folder, file), program);
+  const flags = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node'];
+  for (const major of [5, 6]) {
+    install(folder, `ioredis@${major}`, `redis@${major}`);
+    run(folder, [join(root, 'node_modules/.bin/tsc'), ...flags, ...files]);
+  }
+}
+
+const checks = {
+  tarball: () => checkBareInstall(emptyProject('tarball', tarball())),
+  git: () => checkBareInstall(emptyProject('git', `git+${pathToFileURL(root)}`)),
+  types: checkTypes,
+  vitest: () => checkExample('vitest'),
+  jest: () => checkExample('jest', '--detectOpenHandles'),
+  'node-test': () => checkExample('node-test'),
+};
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(checks)) {
+  assert(Object.hasOwn(checks, name), `No check is called ${name}. There are: ${Object.keys(checks).join(', ')}`);
+  checks[name]();
+  console.log(`ok ${name}`);
+}
