@@ -12,7 +12,6 @@ export interface Settings extends KeyspaceSettings {
   'acl-pubsub-default': 'allchannels' | 'resetchannels';
   'acllog-max-len': number;
   activerehashing: boolean;
-  'busy-reply-threshold': number;
   'cluster-allow-pubsubshard-when-down': boolean;
   'cluster-allow-reads-when-down': boolean;
   'cluster-announce-hostname': Bytes;
@@ -50,7 +49,6 @@ export function defaultSettings(): Settings {
     'acllog-max-len': 128,
     'active-expire-effort': 1,
     activerehashing: true,
-    'busy-reply-threshold': 5000,
     'client-output-buffer-limit': {
       normal: { hardBytes: 0, softBytes: 0, softSeconds: 0 },
       slave: { hardBytes: 256 * MEGABYTE, softBytes: 64 * MEGABYTE, softSeconds: 60 },

@@ -8,6 +8,7 @@ import type { CommandSpec } from '../../server/command-table.js';
 import { PARAMETERS } from '../../server/config/parameters.js';
 import { ServerStats } from '../../server/stats.js';
 import { container } from '../help.js';
+import { ScriptCache } from '../scripting/script-cache.js';
 import { ADMIN_FLAGS } from './flags.js';
 
 function configGet({ server }: Client, argv: Bytes[]): Reply {
@@ -60,6 +61,8 @@ export const configCommands: CommandSpec[] = [
     run({ server }) {
       server.stats = new ServerStats();
       server.keyspace.stats = new KeyspaceStats();
+      const scripts = server.used(ScriptCache);
+      if (scripts) scripts.evictions = 0;
       return OK;
     },
   },

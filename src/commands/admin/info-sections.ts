@@ -1,5 +1,3 @@
-import { sha1 } from '@noble/hashes/legacy.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { timeStamp } from '../../keyspace/access.js';
 import { Blocking } from '../../server/blocking.js';
 import type { Client } from '../../server/client.js';
@@ -8,6 +6,9 @@ import { PubSub } from '../../server/pubsub.js';
 import { REDIS_VERSION, type Server } from '../../server/server.js';
 import { Tracking } from '../../server/tracking.js';
 import { Watches } from '../../server/watches.js';
+import { FunctionLibraries } from '../scripting/function-libraries.js';
+import { ScriptCache } from '../scripting/script-cache.js';
+import { sha1Hex } from '../scripting/sha1.js';
 import { overheadBytes } from './memory.js';
 
 // A field that the engine cannot know, such as the resident size of a process that it only shares, is left out.
@@ -18,7 +19,7 @@ const SECONDS_PER_DAY = 86_400;
 
 /** Forty hex digits that stay the same for one engine, and repeat with its seed and starting time. */
 function identifier({ options, startedAt }: Server, purpose: string): string {
-  return bytesToHex(sha1(`${purpose} ${options.seed} ${startedAt}`));
+  return sha1Hex(`${purpose} ${options.seed} ${startedAt}`);
 }
 
 function humanBytes(bytes: number): string {
@@ -63,7 +64,9 @@ function clientsSection({ server }: Client): InfoFields {
   };
 }
 
-function memorySection({ server: { keyspace, settings, config } }: Client): InfoFields {
+function memorySection({ server }: Client): InfoFields {
+  const { keyspace, settings, config } = server;
+  const libraries = [...(server.used(FunctionLibraries)?.libraries.values() ?? [])];
   const used = keyspace.usedBytes;
   const overhead = overheadBytes(keyspace);
   return {
@@ -72,6 +75,9 @@ function memorySection({ server: { keyspace, settings, config } }: Client): Info
     used_memory_overhead: overhead,
     used_memory_startup: 0,
     used_memory_dataset: used - overhead,
+    number_of_cached_scripts: server.used(ScriptCache)?.size ?? 0,
+    number_of_functions: libraries.reduce((sum, { functions }) => sum + functions.length, 0),
+    number_of_libraries: libraries.length,
     maxmemory: config.get('maxmemory')!,
     maxmemory_human: humanBytes(settings.maxmemory),
     maxmemory_policy: settings['maxmemory-policy'],
@@ -119,6 +125,7 @@ function statsSection({ server }: Client): InfoFields {
     expired_stale_perc: (keys.staleShare * 100).toFixed(2),
     expired_time_cap_reached_count: keys.expiryCyclesCutShort,
     evicted_keys: keys.evictedKeys,
+    evicted_scripts: server.used(ScriptCache)?.evictions ?? 0,
     keyspace_hits: keys.hits,
     keyspace_misses: keys.misses,
     pubsub_channels: pubSub?.channels.byName.size ?? 0,

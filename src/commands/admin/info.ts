@@ -3,6 +3,7 @@ import { type Reply, verbatim } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { INFO_SECTIONS } from './info-sections.js';
+import { SAMPLED_TIMING } from './observing.js';
 
 function info(client: Client, argv: Bytes[]): Reply {
   const asked = new Set(argv.length === 1 ? ['default'] : argv.slice(1).map(keyword));
@@ -27,6 +28,6 @@ export const infoCommand: CommandSpec = {
   differs:
     'Fields that the engine cannot know are left out, as are the CPU, threads, latencystats, hotkeys and keysizes sections. ' +
     '`used_memory` models the data alone, and `rdb_changes_since_last_save` counts changes to keys, not elements. ' +
-    '`server_name` is added.',
+    `\`server_name\` is added. ${SAMPLED_TIMING}`,
   run: info,
 };

@@ -15,6 +15,9 @@ const DEFAULT_ENTRY_COUNT = 10;
 const SLOWLOG_FLAGS = 'admin loading stale';
 const NO_SAMPLES = { flags: ADMIN_FLAGS, differs: 'The latency monitor is always off, so there are no samples.' };
 
+export const SAMPLED_TIMING =
+  'After its first 1,000 calls a constant-time command is timed once in 16, unless `slowlog-log-slower-than` is lowered.';
+
 function monitor(client: Client): Reply {
   if (!client.mayBlock) throw new ReplyError("ERR MONITOR isn't allowed for DENY BLOCKING client");
   // Redis does not answer a second MONITOR at all.
@@ -54,8 +57,7 @@ export const observingCommands: CommandSpec[] = [
     summary: 'Gives the latest slow commands, newest first: 10 by default, or all for -1.',
     arity: -2,
     flags: SLOWLOG_FLAGS,
-    differs:
-      'Durations are those of this engine. A command is logged as it was sent, and a blocking one when it starts to wait.',
+    differs: `A command is logged as it was sent, and a blocking one when it starts to wait. ${SAMPLED_TIMING}`,
     run: slowCommands,
   },
   {

@@ -1,4 +1,4 @@
-import type { Bytes } from '../../../base/bytes.js';
+import { type Bytes, beforeNul } from '../../../base/bytes.js';
 import { noSuchKeyError, ReplyError } from '../../../base/errors.js';
 import { idleSeconds } from '../../../keyspace/access.js';
 import { OK, type Reply, status } from '../../../protocol/reply.js';
@@ -11,8 +11,9 @@ import type { DebugSubcommand } from './subcommand.js';
 const MOST_POPULATED_KEYS = 10_000_000;
 const MOST_POPULATED_BYTES = 500_000_000;
 
-function populate({ db }: Client, [countArgument, prefix = 'key', sizeArgument = '0']: Bytes[]): Reply {
+function populate({ db }: Client, [countArgument, prefixArgument = 'key', sizeArgument = '0']: Bytes[]): Reply {
   const count = readCount(countArgument);
+  const prefix = beforeNul(prefixArgument);
   const size = readCount(sizeArgument);
   if (count > MOST_POPULATED_KEYS || count * (prefix.length + size) > MOST_POPULATED_BYTES) {
     throw new ReplyError('ERR DEBUG POPULATE makes at most 10,000,000 keys and 500 MB at a time');

@@ -55,7 +55,7 @@ function sideLines(dicts: readonly Dict<unknown>[], side: Side, isFull: boolean)
 
 /** The tables of all the slots are summed. */
 function report(dicts: readonly Dict<unknown>[], detail: Bytes = ''): string {
-  if (dicts.every((dict) => dict.bucketCount === 0)) return '';
+  if (dicts.every((dict) => dict.size === 0)) return '';
   const sides: Side[] = dicts.some((dict) => dict.isRehashing) ? ['main', 'target'] : ['main'];
   return `${sides.flatMap((side) => sideLines(dicts, side, keyword(detail) === 'full')).join('\n')}\n`;
 }
