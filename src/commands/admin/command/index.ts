@@ -85,7 +85,8 @@ export const commandCommands: CommandSpec[] = [
     summary: "Gives commands' summaries and syntax.",
     arity: -2,
     ...COMMON,
-    differs: 'The summaries and argument names are our own. There is no version, complexity or history.',
+    differs:
+      'The summaries and argument names are our own, and a few commands are in another group. There is no version, complexity or history.',
     run: (client, argv) => docsOf(named(client, argv).filter((command) => command !== undefined)),
   },
   {
