@@ -20,13 +20,22 @@ const entries = Object.fromEntries(
 
 /** Under `jest.mock('ioredis', …)` the entry that is the mock must still load the real client. */
 const LOAD_UNMOCKED = "if (typeof jest !== 'undefined') require = jest.requireActual;";
+/**
+ * node-redis binds a function to its async context as it loads. That holds nothing open, but Jest lists it as an open
+ * handle, so under Jest the function is left unbound.
+ */
+const LOAD_UNBOUND = `if (typeof jest !== 'undefined') {
+  const binding = jest.spyOn(require('node:async_hooks').AsyncResource, 'bind').mockImplementation((task) => task);
+  try { require('redis/dist/index.js'); } finally { binding.mockRestore(); }
+}`;
 /** `require('ioredis')` is the class itself, with the other exports on it. */
 const EXPORT_CLASS =
   'module.exports = Object.defineProperties(exports.default, Object.getOwnPropertyDescriptors(exports));';
 
 const COMMONJS_CLIENTS = {
-  intro: ({ name, isEntry }) => (isEntry && ['ioredis', 'node-redis'].includes(name) ? LOAD_UNMOCKED : ''),
-  outro: ({ name, isEntry }) => (isEntry && name === 'ioredis' ? EXPORT_CLASS : ''),
+  intro: ({ fileName }) =>
+    ({ 'ioredis.cjs': LOAD_UNMOCKED, 'node-redis.cjs': `${LOAD_UNMOCKED}\n${LOAD_UNBOUND}` })[fileName] ?? '',
+  outro: ({ fileName }) => (fileName === 'ioredis.cjs' ? EXPORT_CLASS : ''),
 };
 
 function bundle(input, format, extension) {

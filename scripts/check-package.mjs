@@ -2,7 +2,7 @@
 // Give names to run only some checks: node scripts/check-package.mjs jest git
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -74,6 +74,17 @@ function checkExample(name, ...flags) {
     const { stdout, stderr } = run(folder, ['npm', 'test', '--', ...flags]);
     assert.doesNotMatch(stdout + stderr, /open handle|did not exit|Unhandled error/);
   }
+  return folder;
+}
+
+/** The Jest example, and then the same tests with `moduleNameMapper` in place of `jest.mock`. */
+function checkJest() {
+  const folder = checkExample('jest', '--detectOpenHandles');
+  for (const file of ['logins.test.js', 'jobs.test.js'].map((name) => join(folder, name))) {
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/^jest\.mock\(.*/, ''));
+  }
+  const mapping = { '^ioredis$': 'keyspace-engine/ioredis', '^redis$': 'keyspace-engine/node-redis' };
+  run(folder, ['npm', 'test', '--', `--moduleNameMapper=${JSON.stringify(mapping)}`]);
 }
 
 function checkTypes() {
@@ -106,7 +117,7 @@ const checks = {
   git: () => checkBareInstall(emptyProject('git', `git+${pathToFileURL(root)}`)),
   types: checkTypes,
   vitest: () => checkExample('vitest'),
-  jest: () => checkExample('jest', '--detectOpenHandles'),
+  jest: checkJest,
   'node-test': () => checkExample('node-test'),
 };
 

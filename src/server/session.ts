@@ -128,6 +128,8 @@ export class Session implements ClientOutput {
 
   push(message: Reply): void {
     this.reply(message);
+    // One script or EXEC can publish more than any limit allows.
+    if (this.output.length >= BATCH_BYTES) this.flush();
   }
 
   resume(): void {

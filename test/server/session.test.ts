@@ -125,6 +125,15 @@ test('drops a subscriber that stays over its soft limit', () => {
   expect(peer.closes).toBe(1);
 });
 
+test('drops a subscriber in the middle of a flood from one command, and serves the others', () => {
+  const { open, redis } = setUp();
+  const [slow, quick] = [open({ reads: false }), open({ write() {} })];
+  for (const peer of [slow, quick]) peer.send('SUBSCRIBE c\r\n');
+  const flood = "for i = 1, 40 do redis.call('PUBLISH', 'c', ARGV[1]) end return redis.call('PUBLISH', 'c', '')";
+  expect(redis.call('EVAL', flood, 0, 'x'.repeat(MB))).toBe(1);
+  expect([slow.closes, quick.closes]).toEqual([1, 0]);
+});
+
 test.each([
   ['a long argument', `*1\r\n$${2 * MB}\r\n${'x'.repeat(MB + 1)}`],
   ['many empty arguments', `*1000000\r\n${'$0\r\n\r\n'.repeat(100_000)}`],
