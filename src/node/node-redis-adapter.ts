@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
 import { type Engine, serverOf } from '../api/engine.js';
 import type { Server } from '../server/server.js';
+import { warnIfImmediatesAreFaked } from './fake-timers.js';
 import { connectStream } from './in-process-stream.js';
 import { type Address, sharedEngine } from './shared-engines.js';
 
@@ -87,7 +88,7 @@ export function adaptNodeRedis(realModule: unknown): NodeRedis {
  * node-redis has no socket factory, but it hands these options to `net.createConnection`. A host name whose lookup
  * never answers stops that from dialling, and the stream's `construct` hook joins the idle socket to the engine.
  */
-export function inProcessSocketOptions(given: Options['socket'] & object, open: () => Server): object {
+function inProcessSocketOptions(given: Options['socket'] & object, open: () => Server): object {
   const { path: _path, ...options } = given;
   return {
     ...options,
@@ -101,6 +102,7 @@ export function inProcessSocketOptions(given: Options['socket'] & object, open: 
         done(error as Error);
         return;
       }
+      warnIfImmediatesAreFaked();
       const { socketTimeout } = options;
       if (socketTimeout) this.on('data', () => this.setTimeout(socketTimeout));
       Object.assign(this, { connecting: false });

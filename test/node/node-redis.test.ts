@@ -13,6 +13,15 @@ test("the entry has node-redis's exports, and refuses those that would dial", as
   expect(() => entry.createSentinel()).toThrow('no in-process createSentinel');
 });
 
+test('warns when fake timers would stall the client', async () => {
+  const warn = vi.spyOn(process, 'emitWarning').mockImplementation(() => {});
+  vi.useFakeTimers();
+  const client = entry.createClient();
+  client.connect().catch(() => {});
+  await once(client, 'connect');
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining('fakeTimerOptions'));
+});
+
 describe.each(NODE_REDIS)('$name', ({ real, options }) => {
   const { createClient, createClientPool } = adaptNodeRedis(real);
   const connect = (more = {}) => createClient({ ...options, ...more }).connect();
