@@ -1,6 +1,8 @@
 import type { Bytes } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
+import { findRefusalInScript } from '../../server/checks.js';
 import type { Command } from '../../server/command-table.js';
+import { DebugSwitches } from '../../server/debug-switches.js';
 import type { ScriptRun } from './script-run.js';
 
 /** Why the script may not start, if there is a reason. */
@@ -14,20 +16,26 @@ function checkArity(command: Command, argv: readonly Bytes[]): ReplyError | unde
   return new ReplyError('ERR Wrong number of args calling Redis command from script');
 }
 
-function checkAllowedInScript(_run: ScriptRun, command: Command): ReplyError | undefined {
-  if (!command.flags.has('noscript')) return undefined;
+function checkAllowedInScript({ client }: ScriptRun, command: Command): ReplyError | undefined {
+  if (!command.flags.has('noscript') || client.server.used(DebugSwitches)?.scriptsMayCallAnything) return undefined;
   return new ReplyError('ERR This Redis command is not allowed from script');
 }
 
 /** Why the user who started the script may not run the command. `redis.acl_check_cmd` asks this too. */
-export function checkPermissions(_run: ScriptRun, _command: Command, _argv: readonly Bytes[]): ReplyError | undefined {
-  return undefined;
+export function checkPermissions(
+  { client }: ScriptRun,
+  command: Command,
+  argv: readonly Bytes[],
+): ReplyError | undefined {
+  return client.server.gates.permissions?.refuseInScript?.(client, command, argv);
 }
 
 function checkWrite(run: ScriptRun, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
   if (!run.isReadOnlyCommand && !run.flags?.has('no-writes')) return undefined;
   if (!command.flags.has('write') && !command.spec.mayWrite?.(run.client, argv)) return undefined;
-  return new ReplyError('ERR Write commands are not allowed from read-only scripts.');
+  return (
+    checkPermissions(run, command, argv) ?? new ReplyError('ERR Write commands are not allowed from read-only scripts.')
+  );
 }
 
 /** Why the script may not make this call, if there is a reason. The order is Redis's. */
@@ -35,7 +43,7 @@ export function findCallRefusal(run: ScriptRun, command: Command, argv: readonly
   return (
     checkArity(command, argv) ??
     checkAllowedInScript(run, command) ??
-    checkPermissions(run, command, argv) ??
-    checkWrite(run, command, argv)
+    checkWrite(run, command, argv) ??
+    findRefusalInScript(run.client, command, argv)
   );
 }

@@ -40,7 +40,9 @@ function readFlags(list: Value): Set<ScriptFlag> {
 function readNamedArguments(table: Table): Registration {
   const found: Partial<Registration> = {};
   for (const [key, value] of table.entries()) {
-    const field = keyword(readString(key, 'named argument key given'));
+    const text = toBytes(key);
+    if (text === undefined) throw apiError('named argument key given to redis.register_function is not a string');
+    const field = keyword(text);
     if (field === 'function_name') found.name = readString(value, 'function_name argument given');
     else if (field === 'description') found.description = readString(value, 'description argument given');
     else if (field === 'callback') found.body = readCallback(value, 'callback argument given');

@@ -16,11 +16,13 @@ function refuseUnknownName([, key]: Value[]): never {
   throw errorHere(`Script attempted to access nonexistent global variable '${name}'`);
 }
 
-/** Redis's `pcall` gives the text of an error reply, where Lua's would give the table. */
+/** Redis's `pcall` gives the text of an error reply, where Lua's would give the table. Any other table is followed by its `err`. */
 function pcall(args: Value[]): Results {
-  return protectedCall(anyAt(args, 0), args.slice(1), (error) =>
-    error instanceof Table ? (toBytes(error.get('err')) ?? error) : error,
-  );
+  const outcome = protectedCall(anyAt(args, 0), args.slice(1), (error) => error);
+  const [succeeded, error] = outcome;
+  if (succeeded || !(error instanceof Table)) return outcome;
+  const text = error.get('err');
+  return toBytes(text) === undefined ? [false, error, text] : [false, text];
 }
 
 /** Makes a table read-only, with all that it reaches. */

@@ -22,7 +22,7 @@ export function tailCall(frame: Frame, callee: Closure, args: Value[]): Signal {
 export function advance(frame: Frame, loop: GenericFor, state: Value[]): boolean {
   const args = [state[1], state[2]];
   const iterator = callable(state[0], args, loop.site);
-  frame.site = loop.site;
+  frame.site = loop.iteratorSite;
   const results = call(iterator, args);
   const values = Array.isArray(results) ? results : [results];
   state[2] = values[0];

@@ -57,6 +57,12 @@ export class ExpressionCompiler {
         return (frame) => frame.closure!.globals;
       case 'varargs':
         return (frame) => frame.varargs[0];
+      case 'vararg-table':
+        return ({ varargs }) => {
+          const table = new Table(varargs.slice(), 1);
+          table.set('n', varargs.length);
+          return table;
+        };
       case 'index':
         return this.index(node);
       case 'call': {

@@ -22,7 +22,7 @@ function disguise(source: Bytes, tokens: Token[]): Bytes {
     result += source.slice(copied, start) + replacement;
     copied = end;
   });
-  return result + source.slice(copied);
+  return result + source.slice(copied, tokens[tokens.length - 1].start);
 }
 
 /** Rewords luaparse's complaint as Lua's. */
@@ -39,6 +39,9 @@ function grammarError(error: ParserError, tokens: Token[], lastNode: string): So
     return new SourceError(parenthesis?.line ?? line, 'ambiguous syntax (function call x new statement)', '(');
   }
   if (message.startsWith('unexpected')) {
+    const isBadTarget =
+      /^(=|,|<eof>)$/.test(text) && !/Statement|Declaration/.test(lastNode) && tokens[position - 1]?.text === ')';
+    if (isBadTarget) return new SourceError(line, 'syntax error', near);
     const blockIsOver = BLOCK_ENDS.has(text) || lastNode === 'ReturnStatement';
     return new SourceError(line, blockIsOver && opener === undefined ? "'<eof>' expected" : 'unexpected symbol', near);
   }
@@ -62,8 +65,9 @@ function grammarError(error: ParserError, tokens: Token[], lastNode: string): So
 
 export function parse(source: Bytes, tokens: Token[]): Chunk {
   let lastNode = '';
+  let chunk: Chunk;
   try {
-    return luaparse.parse(disguise(source, tokens), {
+    chunk = luaparse.parse(disguise(source, tokens), {
       ...PARSER_OPTIONS,
       ranges: true,
       onCreateNode: (node) => {
@@ -75,4 +79,8 @@ export function parse(source: Bytes, tokens: Token[]): Chunk {
     // A long chain of operators such as `not not not …` nests with no bracket for `tokenize` to count.
     throw error instanceof RangeError ? tooDeep(1) : error;
   }
+  const { text, line } = tokens[tokens.length - 1];
+  if (text === '<eof>') return chunk;
+  const isOver = chunk.body.at(-1)?.type === 'ReturnStatement' && tokens.at(-2)?.text !== 'return';
+  throw new SourceError(line, isOver ? "'<eof>' expected" : 'unexpected symbol', text);
 }

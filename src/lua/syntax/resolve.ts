@@ -1,8 +1,8 @@
 import type * as Ast from 'luaparse';
 import type { Bytes } from '../../base/bytes.js';
 import type { BinaryOperator, UnaryOperator } from '../runtime/operations.js';
-import type { Name, Site } from '../runtime/stack.js';
-import type { Value } from '../runtime/values.js';
+import type { Site } from '../runtime/stack.js';
+import { constant, index, markAppend, site } from './nodes.js';
 import { parse } from './parse.js';
 import { Scope } from './scope.js';
 import { type Token, tokenIndexAt, tokenize, tooDeep } from './tokens.js';
@@ -14,35 +14,8 @@ const CHAIN_LINK_LEVELS = 1 / 8;
 /** Lua keeps a loop's state in three locals of its own, which count towards the limit. */
 const LOOP_STATE = ['(for state)', '(for limit)', '(for control)'];
 
-function constant(value: Value): Tree.Expression {
-  return { kind: 'constant', value };
-}
-
 function range(node: Ast.Node): [number, number] {
   return (node as unknown as { range: [number, number] }).range;
-}
-
-function nameOf(expression: Tree.Expression | undefined): Name | undefined {
-  if (expression?.kind === 'local') return { kind: 'local', text: expression.local.name };
-  if (expression?.kind === 'upvalue') return { kind: 'upvalue', text: expression.name };
-  if (expression?.kind !== 'index') return undefined;
-  const { object, key } = expression;
-  const text = key.kind === 'constant' && typeof key.value === 'string' ? key.value : '?';
-  return { kind: object.kind === 'globals' ? 'global' : 'field', text };
-}
-
-function site(line: number, operand?: Tree.Expression, secondOperand?: Tree.Expression): Site {
-  return { line, name: nameOf(operand), secondName: nameOf(secondOperand) };
-}
-
-function index(object: Tree.Expression, key: Tree.Expression, line: number): Tree.Index {
-  return { kind: 'index', object, key, site: site(line, object) };
-}
-
-/** Marks `s = s .. x`, whose old string is most likely dropped. */
-function markAppend(target: Tree.Expression, value: Tree.Expression): Tree.Expression {
-  if (value.kind !== 'binary' || value.operator !== '..') return value;
-  return nameOf(target)?.text === nameOf(value.left)?.text ? { ...value, operator: 'append' } : value;
 }
 
 /** Turns luaparse's tree into ours. */
@@ -158,7 +131,8 @@ class Resolver {
       case 'ForGenericStatement': {
         const values = this.list(node.iterators);
         const line = this.tokenAt(range(node.iterators[0])[0]).line;
-        return { kind: 'generic-for', values, ...this.loop(node.variables, node.body), site: site(line) };
+        const iteratorSite: Site = { line, name: { kind: 'local', text: '(for generator)' }, secondName: undefined };
+        return { kind: 'generic-for', iteratorSite, values, ...this.loop(node.variables, node.body), site: site(line) };
       }
       case 'DoStatement':
         return { kind: 'do', body: this.block(node.body) };
@@ -197,7 +171,13 @@ class Resolver {
     for (const parameter of node.parameters) if (parameter.type === 'Identifier') this.declare(parameter);
     const parameters = scope.locals.slice();
     const isVararg = node.parameters.at(-1)?.type === 'VarargLiteral';
+    const arg = isVararg ? scope.declare('arg', line) : undefined;
     const body = this.block(node.body);
+    if (arg !== undefined) {
+      // A leftover from Lua 5.0: a function that never says `...` finds its extra arguments in the table `arg`.
+      const fixed: Tree.Expression[] = scope.usesVarargs ? [] : [{ kind: 'vararg-table' }];
+      body.statements.unshift({ kind: 'declare', locals: [arg], values: { fixed, rest: undefined } });
+    }
     this.scope = outer;
     return { kind: 'function', source: this.source, parameters, isVararg, captures: scope.captures, body };
   }
@@ -237,6 +217,7 @@ class Resolver {
       case 'NilLiteral':
         return constant(node.value ?? undefined);
       case 'VarargLiteral':
+        this.scope.usesVarargs = true;
         return { kind: 'varargs' };
       case 'FunctionDeclaration':
         return this.function(node);

@@ -10,6 +10,7 @@ export class Scope {
   /** A local's slot is its position here, so slots are used again once their block ends. */
   readonly locals: Local[] = [];
   readonly captures: Variable[] = [];
+  usesVarargs = false;
   private readonly upvalueNames: Bytes[] = [];
   private readonly outer: Scope | undefined;
   private readonly firstLine: number;

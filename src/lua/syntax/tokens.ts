@@ -66,13 +66,19 @@ function lexicalError(error: unknown, source: Bytes, line: number): SourceError 
       /["'][^"']*(?=\\\d+$)/.exec(source.slice(0, index))?.[0],
     );
   }
-  if (problem === 'malformed number')
-    return new SourceError(errorLine, problem, near + /^\w*/.exec(source.slice(index)));
-  const code = source.charCodeAt(index);
-  return new SourceError(errorLine, 'unexpected symbol', code < 32 || code === 127 ? `char(${code})` : source[index]);
+  return new SourceError(errorLine, problem, near + /^\w*/.exec(source.slice(index)));
 }
 
-/** Splits the source into tokens, refusing deep nesting before a recursive parser meets it. */
+function strayToken({ index, line }: ParserError, source: Bytes, opener: Token | undefined): Token {
+  const code = source.charCodeAt(index);
+  const text = code < 32 || code === 127 ? `char(${code})` : source[index];
+  return { text, start: index, end: index + 1, line, string: undefined, opener };
+}
+
+/**
+ * Splits the source into tokens, refusing deep nesting before a recursive parser meets it. The last token is `<eof>`,
+ * or else the first character that Lua has no use for.
+ */
 export function tokenize(source: Bytes, deepestNesting: number): Token[] {
   const lexer = luaparse.parse(source, { ...PARSER_OPTIONS, wait: true });
   const tokens: Token[] = [];
@@ -84,7 +90,8 @@ export function tokenize(source: Bytes, deepestNesting: number): Token[] {
     try {
       raw = lexer.lex() as unknown as LexerToken;
     } catch (error) {
-      throw lexicalError(error, source, line);
+      if (!/^\S+ unexpected/.test((error as Error).message)) throw lexicalError(error, source, line);
+      return tokens.concat(strayToken(error as ParserError, source, open.at(-1)));
     }
     line = raw.lastLine ?? raw.line;
     const [start, end] = raw.range;

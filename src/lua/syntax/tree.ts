@@ -71,6 +71,7 @@ export type Expression =
   | FunctionDefinition
   | { readonly kind: 'constant'; readonly value: Value }
   | { readonly kind: 'globals' }
+  | { readonly kind: 'vararg-table' }
   | { readonly kind: 'and' | 'or'; readonly left: Expression; readonly right: Expression }
   | { readonly kind: 'unary'; readonly operator: UnaryOperator; readonly operand: Expression; readonly site: Site };
 
@@ -107,6 +108,8 @@ export interface GenericFor {
   readonly values: ExpressionList;
   readonly body: Block;
   readonly site: Site;
+  /** The same place, with the name by which a library function that is the iterator reports bad arguments. */
+  readonly iteratorSite: Site;
 }
 
 export type Loop =

@@ -1,0 +1,129 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { createEngine, ReplyError } from '../../src/index.js';
+import { tokenSoup } from './generators.js';
+
+const scriptLimits = { steps: 2_000_000, memory: 4_000_000, callDepth: 1000 };
+
+const RUNAWAYS = [
+  ['steps', 'while true do end'],
+  ['steps', 'repeat until false'],
+  ['steps', 'for i = 1, math.huge do end'],
+  ['steps', 'for _ in math.abs, 1 do end'],
+  ['steps', 'local function f() return f() end f()'],
+  ['steps', 'while true do pcall(error) end'],
+  ['steps', "while true do redis.call('PING') end"],
+  ['steps', "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')"],
+  ['steps', "string.find(('('):rep(100000), '%b()')"],
+  ['steps', 'table.insert({}, -2e9, 1)'],
+  ['callDepth', 'local function f() return 1 + f() end f()'],
+  ['nesting', 'local t = setmetatable({}, {__index = function(t, k) return t[k] end}) return t.x'],
+  ['nesting', 'local function f() pcall(f) end f()'],
+  ['nesting', 'local function f() coroutine.wrap(f)() end f()'],
+  ['nesting', "local c = cjson.new() c.decode_max_depth(1e9) c.decode(('['):rep(50000))"],
+  ['memory', "string.rep('x', 2e9)"],
+  ['memory', "local s = 'x' while true do s = s .. s end"],
+  ['memory', 'local t = {} while true do t = {t, {}} end'],
+  ['memory', "local s = ('x'):rep(10000) s:gsub('.', s)"],
+  ['memory', "local t, s = {}, ('x'):rep(100000) for i = 1, 1000 do t[i] = s end return table.concat(t)"],
+  ['memory', "local t = {('x'):rep(1000)} for i = 1, 60 do t = {t, t} end return cjson.encode(t)"],
+  ['memory', "struct.pack('i32c0c0c0', 1, ('x'):rep(3e6), ('x'):rep(3e6), '')"],
+];
+
+const WRAPPERS = [
+  'BODY',
+  'pcall(function() BODY end) return 1',
+  'xpcall(function() BODY end, function() end) return 1',
+  'coroutine.resume(coroutine.create(function() BODY end)) return 1',
+  'load(function() BODY end) return 1',
+];
+
+describe('limits', () => {
+  test.each(RUNAWAYS)('%s ends %s, whatever tries to catch it', (limit, body) => {
+    const redis = createEngine({ scriptLimits }).connect();
+    for (const wrapper of WRAPPERS) {
+      expect(() => redis.eval(wrapper.replace('BODY', () => body))).toThrow(`ERR Script exceeded its ${limit} limit`);
+      expect(redis.eval('return {pcall(tostring, coroutine.running())}')).toEqual([1, 'nil']);
+    }
+  });
+
+  test.each([
+    ['steps', 'while true do end'],
+    ['callDepth', 'local function f() return 1 + f() end f()'],
+    ['memory', "return string.rep('x', 2e9)"],
+  ])(
+    'the default %s limit holds',
+    (limit, script) => {
+      expect(() => createEngine().connect().eval(script)).toThrow(`${limit} limit`);
+    },
+    30_000,
+  );
+
+  test('writes made before the limit stay, and each run has a fresh budget', () => {
+    const redis = createEngine({ scriptLimits }).connect();
+    expect(() => redis.eval("redis.call('SET', 'k', 1) while true do end")).toThrow(ReplyError);
+    for (let run = 0; run < 20; run++)
+      expect(redis.eval("for i = 1, 100000 do end return redis.call('GET', 'k')")).toBe('1');
+  });
+
+  test('a reply that contains itself is cut off or refused', () => {
+    const redis = createEngine({ scriptLimits }).connect();
+    const innermost = [redis.eval('local t = {} t[1] = t return t') as unknown].flat(2000);
+    expect(innermost).toEqual([new ReplyError('ERR reached lua stack limit')]);
+    expect(() => redis.eval('local t = {} for i = 1, 60 do t = {t, t} end return t')).toThrow('memory limit');
+  });
+
+  test('loading a library is limited too, and loads nothing', () => {
+    const redis = createEngine({ scriptLimits }).connect();
+    const code = "#!lua name=l\nredis.register_function('f', function() end) while true do end";
+    expect(() => redis.functionLoad(code)).toThrow('steps limit');
+    expect(redis.functionList()).toEqual([]);
+  });
+
+  test('engines share nothing', () => {
+    const [a, b] = [createEngine().connect(), createEngine().connect()];
+    a.eval('cjson.encode_number_precision(2) math.randomseed(7)');
+    expect(b.eval('return {cjson.encode(1234), math.random(1000000)}')).toEqual(['1234', 396465]);
+  });
+});
+
+describe('the front end', () => {
+  const redis = createEngine().connect();
+
+  test('garbage either compiles or gets a message with a line number', () => {
+    const garbage = fc.oneof(tokenSoup, fc.string({ unit: 'binary-ascii' }));
+    fc.assert(
+      fc.property(garbage, (source) => {
+        try {
+          redis.scriptLoad(` ${source}`);
+        } catch (error) {
+          expect((error as ReplyError).message).toMatch(
+            /^ERR Error compiling script \(new function\): user_script:\d+: /,
+          );
+          expect((error as ReplyError).message).not.toContain('undefined');
+        }
+      }),
+      { seed: 1, numRuns: 5000 },
+    );
+  });
+
+  test.each(['(', '{', 'f(', 'a[', 'not ', '- ', '1 .. ', '2 ^ ', '1 + ', 'a.', 'a and ', 'function() return '])(
+    'an expression nested with %j is refused',
+    (opening) => {
+      expect(() => redis.eval(`return ${opening.repeat(30_000)}a`)).toThrow('chunk has too many syntax levels');
+    },
+  );
+
+  test.each(['do ', 'if a then ', 'while a do ', 'repeat '])('blocks nested with %j are refused', (opening) => {
+    expect(() => redis.eval(opening.repeat(30_000))).toThrow('chunk has too many syntax levels');
+  });
+
+  test('the nesting limit can be set', () => {
+    const script = `return ${'('.repeat(300)}1${')'.repeat(300)}`;
+    expect(
+      createEngine({ scriptLimits: { nesting: 400 } })
+        .connect()
+        .eval(script),
+    ).toBe(1);
+  });
+});
