@@ -12,6 +12,8 @@ export interface KeyspaceSettings extends EncodingSettings, AccessSettings {
   databases: number;
   'cluster-enabled': boolean;
   hz: number;
+  maxmemory: number;
+  'maxmemory-samples': number;
   'active-expire-effort': number;
   'lazyfree-lazy-user-del': boolean;
   'lazyfree-lazy-server-del': boolean;
@@ -80,6 +82,12 @@ export class Keyspace implements ValueContext {
     let total = this.lazyFree.pendingBytes;
     for (const db of this.databases) total += db.contents.bytes;
     return total;
+  }
+
+  /** The bytes left under `maxmemory`. What waits to be freed counts as free, or lazy eviction would never stop. */
+  get roomLeft(): number {
+    const limit = this.settings.maxmemory;
+    return limit === 0 ? Number.POSITIVE_INFINITY : limit - this.usedBytes + this.lazyFree.pendingBytes;
   }
 
   /** No key or field dies before this time. */

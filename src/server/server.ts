@@ -9,6 +9,7 @@ import { Client, type ClientOutput, type Peer } from './client.js';
 import { Timers } from './clock.js';
 import type { Command, CommandTable } from './command-table.js';
 import { Config, type ConfigOptions } from './config/index.js';
+import { MemoryLimit } from './memory-limit.js';
 import type { Pause } from './pause.js';
 import type { Settings } from './settings.js';
 import { ServerStats } from './stats.js';
@@ -86,6 +87,8 @@ export class Server {
     this.startedAt = this.timers.now();
     this.keyspace.now = this.startedAt;
     this.background = new Background(this);
+    if (this.settings.maxmemory > 0) this.use(MemoryLimit).apply();
+    this.config.changed.add((name) => name.startsWith('maxmemory') && this.use(MemoryLimit).apply(name));
   }
 
   /** This engine's instance of a feature, made at first use, so that an engine pays only for what it uses. */

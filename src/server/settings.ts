@@ -23,8 +23,6 @@ export interface Settings extends KeyspaceSettings {
   'client-query-buffer-limit': number;
   'enable-debug-command': 'no' | 'yes' | 'local';
   maxclients: number;
-  maxmemory: number;
-  'maxmemory-samples': number;
   'maxmemory-eviction-tenacity': number;
   /** The class letters, as CONFIG GET prints them. */
   'notify-keyspace-events': string;
