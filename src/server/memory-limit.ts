@@ -38,13 +38,13 @@ export class MemoryLimit implements Gate {
     this.eviction = new Eviction(server.keyspace);
   }
 
-  /** Takes up the current settings. */
+  /** Takes up the current settings. After CONFIG SET has `changed` one, eviction starts at once. */
   apply(changed?: string): void {
     const isLimited = this.server.settings.maxmemory > 0;
     this.server.gates.memory = isLimited ? this : undefined;
     this.isExceeded &&= isLimited;
     if (changed === 'maxmemory-policy') this.eviction.forgetCandidates();
-    if (isLimited) this.planBout();
+    if (isLimited && changed) this.server.defer(() => this.server.atomically(() => this.evict(1)));
   }
 
   refuse(client: Client, command: Command): ReplyError | undefined {

@@ -38,6 +38,8 @@ export class RedisRunner {
   async replay({ protocol, config }: Sequence, run: EngineRun): Promise<Map<string, Frame[]>> {
     await this.#configure(config);
     await this.#control.call('FLUSHALL', 'ASYNC');
+    await this.#control.call('SCRIPT', 'FLUSH');
+    await this.#control.call('FUNCTION', 'FLUSH');
     const names = new Set([...this.#clients.keys(), ...run.received.keys()]);
     await Promise.all([...names].map((name) => this.#prepare(name, protocol)));
     for (const batch of batches(run.sent)) await this.#send(batch);

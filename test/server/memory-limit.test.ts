@@ -95,7 +95,7 @@ test('a long eviction is spread over bouts while commands go on', () => {
   const redis = engine.connect();
   redis.call('DEBUG', 'POPULATE', 5000);
   redis.call('CONFIG', 'SET', 'maxmemory', 50_000);
-  expect([redis.set('k', 'v'), redis.dbsize()]).toEqual(['OK', 5001 - 2 * 250]);
+  expect([redis.set('k', 'v'), redis.dbsize()]).toEqual(['OK', 5001 - 3 * 250]);
   engine.clock.advance(1000);
   expect(redis.dbsize()).toBeLessThan(1000);
 });
