@@ -1,3 +1,4 @@
+import type { Bytes } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { Eviction } from '../keyspace/eviction.js';
 import type { Gate } from './checks.js';
@@ -20,9 +21,11 @@ function victimsPerBout(tenacity: number): number {
   return Math.max(FEWEST_VICTIMS, micros / MICROS_PER_VICTIM);
 }
 
-function mayUseMemory(client: Client, command: Command): boolean {
-  if (command.name !== 'exec') return command.flags.has('denyoom');
-  return client.transaction?.queue.some((queued) => queued.command.flags.has('denyoom')) ?? false;
+function mayUseMemory(client: Client, command: Command, argv: readonly Bytes[]): boolean {
+  if (command.name === 'exec') {
+    return client.transaction?.queue.some((queued) => mayUseMemory(client, queued.command, queued.argv)) ?? false;
+  }
+  return command.flags.has('denyoom') || (command.spec.deniedWhenFull?.(client, argv) ?? false);
 }
 
 /** `maxmemory`: evicts before each command, never in the middle of one, so a write can overshoot the limit. */
@@ -47,9 +50,9 @@ export class MemoryLimit implements Gate {
     if (isLimited && changed) this.server.defer(() => this.server.atomically(() => this.evict(1)));
   }
 
-  refuse(client: Client, command: Command): ReplyError | undefined {
+  refuse(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
     this.isExceeded = !this.evict(1);
-    return this.isExceeded && mayUseMemory(client, command) ? outOfMemoryError() : undefined;
+    return this.isExceeded && mayUseMemory(client, command, argv) ? outOfMemoryError() : undefined;
   }
 
   /** Returns false if memory is over the limit and eviction cannot help. Work that is left goes on from a timer. */
