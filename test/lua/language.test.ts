@@ -24,6 +24,7 @@ snippets('line ends', [
   '',
   ' ',
   '#!x\nreturn 1',
+  'a\0b',
 ]);
 
 snippets(

@@ -1,6 +1,6 @@
 import type { Reply } from '../../protocol/reply.js';
 import { type AnyReply, anyReply, arrayOf, bit, count, items, ok, orNull, word } from '../decode.js';
-import { checkOptions, counted, type Input, type Key, optionArguments } from '../inputs.js';
+import { checkOptions, type Input, type Key, optionArguments } from '../inputs.js';
 import { CommandSender, type Request, type Result } from '../sender.js';
 
 export interface ScriptInputs {
@@ -21,7 +21,10 @@ function scriptRequest(command: string, script: Key, inputs: ScriptInputs | unde
   checkOptions(inputs, ['keys', 'args']);
   const { keys = [], args = [] } = inputs ?? {};
   if (!Array.isArray(keys) || !Array.isArray(args)) throw new TypeError('keys and args must be arrays');
-  return [command, script, ...counted(keys), ...args];
+  const request: Request = [command, script, keys.length];
+  for (const key of keys) request.push(key);
+  for (const argument of args) request.push(argument);
+  return request;
 }
 
 /** The values of a map reply, without their names. */

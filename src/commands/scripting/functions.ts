@@ -11,6 +11,11 @@ import { SCRIPT_FLAGS } from './flags.js';
 import { FunctionLibraries, type FunctionLibrary, type LibraryFunction } from './function-libraries.js';
 import { checkKeyCount, ScriptRunner } from './runner.js';
 
+/** An argument at the end of an error line, from which Redis trims line breaks. */
+function echoed(argument: Bytes): Bytes {
+  return beforeNul(argument).replace(/(?<![\r\n])[\r\n]+$/, '');
+}
+
 function fcallCommand(name: string, summary: string): CommandSpec {
   const isReadOnly = name.endsWith('_ro');
   return {
@@ -47,7 +52,7 @@ function list(client: Client, argv: Bytes[]): Reply {
     else if (word === 'libraryname' && pattern === undefined) {
       if (++i === argv.length) throw new ReplyError('ERR library name argument was not given');
       pattern = argv[i];
-    } else throw new ReplyError(`ERR Unknown argument ${beforeNul(argv[i])}`);
+    } else throw new ReplyError(`ERR Unknown argument ${echoed(argv[i])}`);
   }
   return loadedLibraries(client)
     .filter(({ name }) => globMatchesIgnoringCase(pattern ?? '*', name))
@@ -72,7 +77,7 @@ export const functionCommands: CommandSpec[] = [
     run({ server }, argv) {
       const options = argv.slice(2, -1);
       const unknown = options.find((option) => keyword(option) !== 'replace');
-      if (unknown !== undefined) throw new ReplyError(`ERR Unknown option given: ${beforeNul(unknown)}`);
+      if (unknown !== undefined) throw new ReplyError(`ERR Unknown option given: ${echoed(unknown)}`);
       return server.use(FunctionLibraries).load(argv[argv.length - 1], options.length > 0).name;
     },
   },

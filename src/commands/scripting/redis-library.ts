@@ -27,11 +27,14 @@ function toArgument(value: Value): Bytes | undefined {
   return Number.isNaN(value) ? '-nan' : formatDouble(value);
 }
 
-/** The command that `args` spell, or what is wrong with them. */
+/** Turns `args`, in place, into the command that they spell, or says what is wrong with them. */
 function toArgv(args: Value[]): Bytes[] | string {
   if (args.length === 0) return 'Please specify at least one argument for this redis lib call';
-  const argv = args.map(toArgument);
-  return argv.includes(undefined) ? 'Lua redis lib command arguments must be strings or integers' : (argv as Bytes[]);
+  for (let i = 0; i < args.length; i++) {
+    args[i] = toArgument(args[i]);
+    if (args[i] === undefined) return 'Lua redis lib command arguments must be strings or integers';
+  }
+  return args as Bytes[];
 }
 
 function callCommand(run: ScriptRun, args: Value[], raises: boolean): Value {

@@ -33,7 +33,7 @@ export class ScriptCache {
   }
 
   markUsed({ name }: Runnable): void {
-    if (this.evictable.delete(name)) this.evictable.add(name);
+    if (this.evictable.size > 0 && this.evictable.delete(name)) this.evictable.add(name);
   }
 
   add(source: Bytes, isEvictable: boolean): Runnable {

@@ -13,7 +13,7 @@ import {
   rawSet,
   unary,
 } from '../runtime/operations.js';
-import type { Frame } from '../runtime/stack.js';
+import type { Frame, Site } from '../runtime/stack.js';
 import { hashString, presizedTable, Table } from '../runtime/table.js';
 import {
   append,
@@ -31,6 +31,17 @@ export type Evaluate<T = Value> = (frame: Frame) => T;
 
 /** Compiles the body of a function that an expression defines. */
 export type CompileFunction = (definition: Tree.FunctionDefinition) => Prototype;
+
+function callFrom(frame: Frame, site: Site, callee: Value, args: Value[]): Results {
+  frame.site = site;
+  return call(callee, args, site);
+}
+
+function field(object: Value, name: string, hash: number, site: Site): Value {
+  if (!(object instanceof Table)) return index(object, name, site);
+  const value = object.getField(name, hash);
+  return value !== undefined || object.metatable === undefined ? value : index(object, name, site);
+}
 
 export class ExpressionCompiler {
   private readonly compileFunction: CompileFunction;
@@ -66,8 +77,12 @@ export class ExpressionCompiler {
       case 'index':
         return this.index(node);
       case 'call': {
-        const results = this.multiple(node);
-        return (frame) => first(results(frame));
+        const { site } = node;
+        if (node.method !== undefined)
+          return this.call(node, (frame, callee, args) => first(callFrom(frame, site, callee, args)));
+        const callee = this.value(node.callee);
+        const args = this.list(node.args);
+        return (frame) => first(callFrom(frame, site, callee(frame), args(frame)));
       }
       case 'and':
       case 'or': {
@@ -101,10 +116,11 @@ export class ExpressionCompiler {
         return frame.varargs;
       };
     }
-    return this.call(node, (frame, callee, args) => {
-      frame.site = node.site;
-      return call(callee, args, node.site);
-    });
+    const { site } = node;
+    if (node.method !== undefined) return this.call(node, (frame, callee, args) => callFrom(frame, site, callee, args));
+    const callee = this.value(node.callee);
+    const args = this.list(node.args);
+    return (frame) => callFrom(frame, site, callee(frame), args(frame));
   }
 
   /** Evaluates a call's function and arguments, and hands them to `perform`. */
@@ -128,13 +144,14 @@ export class ExpressionCompiler {
   }
 
   private values(items: Evaluate[]): Evaluate<Value[]> {
-    const [a, b, c] = items;
+    const [a, b, c, d] = items;
     if (items.length === 1) return (frame) => [a(frame)];
     if (items.length === 2) return (frame) => [a(frame), b(frame)];
     if (items.length === 3) return (frame) => [a(frame), b(frame), c(frame)];
+    if (items.length === 4) return (frame) => [a(frame), b(frame), c(frame), d(frame)];
     return (frame) => {
-      const values: Value[] = [];
-      for (let i = 0; i < items.length; i++) values.push(items[i](frame));
+      const values = new Array<Value>(items.length);
+      for (let i = 0; i < items.length; i++) values[i] = items[i](frame);
       return values;
     };
   }
@@ -144,12 +161,8 @@ export class ExpressionCompiler {
     if (key.kind === 'constant' && typeof key.value === 'string') {
       const name = key.value;
       const hash = hashString(name);
-      return (frame) => {
-        const table = evaluateObject(frame);
-        if (!(table instanceof Table)) return index(table, name, site);
-        const value = table.getField(name, hash);
-        return value !== undefined || table.metatable === undefined ? value : index(table, name, site);
-      };
+      if (object.kind === 'globals') return (frame) => field(frame.closure!.globals, name, hash, site);
+      return (frame) => field(evaluateObject(frame), name, hash, site);
     }
     const evaluateKey = this.value(key);
     return (frame) => {
@@ -216,13 +229,15 @@ export class ExpressionCompiler {
 
   private closure(definition: Tree.FunctionDefinition): Evaluate {
     const prototype = this.compileFunction(definition);
-    const { captures } = definition;
+    // A slot of the enclosing function, or the complement of one of its upvalues' positions.
+    const places = definition.captures.map((from) => (from.kind === 'local' ? from.local.slot : ~from.index));
     return (frame) => {
       const { upvalues, globals } = frame.closure!;
-      allocate(SIZES.closure + captures.length * SIZES.slot);
-      const boxes = captures.map((from) =>
-        from.kind === 'local' ? (frame.slots[from.local.slot] as Box) : upvalues[from.index],
-      );
+      allocate(SIZES.closure + places.length * SIZES.slot);
+      const boxes = new Array<Box>(places.length);
+      for (let i = 0; i < places.length; i++) {
+        boxes[i] = places[i] >= 0 ? (frame.slots[places[i]] as Box) : upvalues[~places[i]];
+      }
       return new Closure(prototype, boxes, globals);
     };
   }

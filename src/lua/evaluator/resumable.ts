@@ -20,7 +20,7 @@ import {
 import type * as Tree from '../syntax/tree.js';
 import { advance, leaveLoop, loopBounds, tailCall } from './control.js';
 import type { Evaluate } from './expressions.js';
-import { bind, bindAll, placesOf, store, storeAll } from './variables.js';
+import { bind, bindAll, bindFunction, placesOf, storeAll } from './variables.js';
 
 /** About how much slower this evaluator is, so that the step limit stands for a like amount of time in both. */
 const SLOWDOWN = 8;
@@ -61,8 +61,7 @@ export class ResumableEvaluator {
         );
         return NORMAL;
       case 'local-function':
-        bind(frame, node.local, undefined);
-        store(frame, { kind: 'local', local: node.local }, this.leaf(node.definition, frame));
+        bindFunction(frame, node.local, () => this.leaf(node.definition, frame));
         return NORMAL;
       case 'call':
         yield* this.multiple(node, frame);

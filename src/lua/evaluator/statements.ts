@@ -16,7 +16,7 @@ import type * as Tree from '../syntax/tree.js';
 import { advance, leaveLoop, loopBounds, tailCall } from './control.js';
 import { type Evaluate, ExpressionCompiler } from './expressions.js';
 import { ResumableEvaluator } from './resumable.js';
-import { bind, bindAll, placesOf, store, storeAll } from './variables.js';
+import { bind, bindAll, bindFunction, placesOf, store, storeAll } from './variables.js';
 
 type Execute = Evaluate<Signal>;
 
@@ -132,9 +132,9 @@ function compileStatement(node: Tree.Statement): Execute {
       return compileAssignment(node);
     case 'local-function': {
       const closure = expressions.value(node.definition);
+      const { local } = node;
       return (frame) => {
-        bind(frame, node.local, undefined);
-        store(frame, { kind: 'local', local: node.local }, closure(frame));
+        bindFunction(frame, local, closure);
         return NORMAL;
       };
     }

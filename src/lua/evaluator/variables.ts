@@ -12,6 +12,15 @@ export function bindAll(frame: Frame, locals: Local[], values: Value[]): void {
   for (let i = 0; i < locals.length; i++) bind(frame, locals[i], values[i]);
 }
 
+/** Starts the variable before making the function, which may refer to itself. */
+export function bindFunction(frame: Frame, local: Local, create: (frame: Frame) => Value): void {
+  if (local.captured) {
+    const box = new Box(undefined);
+    frame.slots[local.slot] = box;
+    box.value = create(frame);
+  } else frame.slots[local.slot] = create(frame);
+}
+
 export function store(frame: Frame, variable: Variable, value: Value): void {
   if (variable.kind === 'upvalue') frame.closure!.upvalues[variable.index].value = value;
   else if (variable.local.captured) (frame.slots[variable.local.slot] as Box).value = value;

@@ -1,6 +1,9 @@
 // Numbers as bytes, most significant first, for `struct` and `cmsgpack`.
 import { type Bytes, bytesFromArray } from '../../base/bytes.js';
 
+/** In bytes. */
+const LONGEST_EXACT_INTEGER = 6;
+
 const scratch = new Uint8Array(8);
 const view = new DataView(scratch.buffer);
 
@@ -13,6 +16,11 @@ export function packInteger(value: number | bigint, size: number): Bytes {
 }
 
 export function unpackInteger(bytes: Bytes, isSigned: boolean): number {
+  if (bytes.length <= LONGEST_EXACT_INTEGER) {
+    let small = 0;
+    for (let i = 0; i < bytes.length; i++) small = small * 256 + bytes.charCodeAt(i);
+    return isSigned && bytes.charCodeAt(0) >= 0x80 ? small - 256 ** bytes.length : small;
+  }
   const bits = Math.min(bytes.length, 8) * 8;
   let value = 0n;
   for (let i = 0; i < bytes.length; i++) value = (value << 8n) | BigInt(bytes.charCodeAt(i));

@@ -8,7 +8,7 @@ const CONVERSION_STEPS = 40;
 /** JavaScript rounds an exact half away from zero, where C rounds it to the even digit. */
 function roundHalfToEven(digitsTo: (places: number) => string, places: number): string {
   const longer = digitsTo(places + 1);
-  const tie = /^(.*[02468])\.?5(e.*)?$/.exec(longer);
+  const tie = /5(e|$)/.test(longer) ? /^(.*[02468])\.?5(e.*)?$/.exec(longer) : null;
   if (tie === null || digitsTo(MOST_DIGITS).replace(/0*(e.*)?$/, '$1') !== longer) return digitsTo(places);
   return tie[1] + (tie[2] ?? '');
 }
@@ -46,7 +46,9 @@ export function nonFiniteName(value: number): string {
 /** Lua prints numbers with `%.14g`. */
 export function formatNumber(value: number, precision = 14): Bytes {
   spend(CONVERSION_STEPS);
-  if (Number.isInteger(value) && value !== 0 && Math.abs(value) < 10 ** precision) return String(value);
+  // Where JavaScript's shortest form has no exponent and needs no rounding, it is C's too.
+  const shortest = String(value);
+  if (shortest.length <= precision && Math.abs(value) >= 1e-4 && Math.abs(value) < 1e14) return shortest;
   spend(10 * CONVERSION_STEPS);
   const magnitude = Number.isFinite(value) ? generalNotation(Math.abs(value), precision) : nonFiniteName(value);
   return hasMinusSign(value) ? `-${magnitude}` : magnitude;

@@ -287,11 +287,12 @@ export function presizedTable(items: number, fields: number): Table {
 
 /** The table that results from storing `items` one by one, as library functions do. It takes the array as its own. */
 export function listTable(items: Value[]): Table {
+  if (items.length === 0 || (items.length === 1 && items[0] !== undefined)) return new Table(items);
   if (items.includes(undefined)) {
     const table = new Table();
     for (let i = 0; i < items.length; i++) table.set(i + 1, items[i]);
     return table;
   }
-  if (items.length > 0) for (const size = 1 << ceilLog2(items.length); items.length < size; ) items.push(undefined);
+  for (const size = 1 << ceilLog2(items.length); items.length < size; ) items.push(undefined);
   return new Table(items);
 }

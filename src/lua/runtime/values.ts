@@ -16,7 +16,8 @@ let lastAddress = 0x10000;
 
 /** A value that is compared by identity. */
 export abstract class Reference {
-  private assignedAddress = 0;
+  /** Not initialised here: a base class's initialiser sees every subclass's shape, which makes construction slow. */
+  declare private assignedAddress: number | undefined;
 
   abstract get type(): string;
 
@@ -57,9 +58,10 @@ export interface Prototype {
 }
 
 export class Closure extends Reference {
-  readonly prototype: Prototype;
-  readonly upvalues: Box[];
-  readonly globals: Table;
+  // `declare` spares each field a first store of `undefined`; large scripts make dozens of closures in every run.
+  declare readonly prototype: Prototype;
+  declare readonly upvalues: Box[];
+  declare readonly globals: Table;
 
   constructor(prototype: Prototype, upvalues: Box[], globals: Table) {
     super();

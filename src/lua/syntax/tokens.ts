@@ -20,7 +20,8 @@ export class SourceError extends Error {
   readonly line: number;
 
   constructor(line: number, message: Bytes, near?: Bytes) {
-    super(near === undefined ? message : `${message} near '${near}'`);
+    // To Lua, the token of a NUL byte means no token.
+    super(near === undefined || near === 'char(0)' ? message : `${message} near '${near}'`);
     this.line = line;
   }
 }

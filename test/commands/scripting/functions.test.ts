@@ -75,6 +75,7 @@ scenario('what a function sees', [
 
 scenario('bad libraries', [
   'FUNCTION LOAD x y',
+  ['FUNCTION', 'LOAD', 'x\n', 'y'],
   ...lines(`
     return 1
     #!lua
