@@ -3,6 +3,7 @@ import { ReplyError } from '../../base/errors.js';
 import { findRefusalInScript } from '../../server/checks.js';
 import type { Command } from '../../server/command-table.js';
 import { DebugSwitches } from '../../server/debug-switches.js';
+import { MemoryLimit, outOfMemoryError } from '../../server/memory-limit.js';
 import type { ScriptRun } from './script-run.js';
 
 /** Why the script may not start, if there is a reason. */
@@ -38,12 +39,20 @@ function checkWrite(run: ScriptRun, command: Command, argv: readonly Bytes[]): R
   );
 }
 
+/** A script with flags was judged before it started. One that has written must finish, or it would not be atomic. */
+function checkMemory(run: ScriptRun, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  if (run.flags !== undefined || run.hasWritten || !command.flags.has('denyoom')) return undefined;
+  if (!run.client.server.used(MemoryLimit)?.isExceeded) return undefined;
+  return checkPermissions(run, command, argv) ?? outOfMemoryError();
+}
+
 /** Why the script may not make this call, if there is a reason. The order is Redis's. */
 export function findCallRefusal(run: ScriptRun, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
   return (
     checkArity(command, argv) ??
     checkAllowedInScript(run, command) ??
     checkWrite(run, command, argv) ??
+    checkMemory(run, command, argv) ??
     findRefusalInScript(run.client, command, argv)
   );
 }

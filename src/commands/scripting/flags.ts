@@ -6,3 +6,8 @@ export type ScriptFlag = (typeof SCRIPT_FLAGS)[number];
 export function scriptFlag(name: string): ScriptFlag | undefined {
   return SCRIPT_FLAGS.find((flag) => flag === name);
 }
+
+/** Whether a script is refused outright while memory is full. One with no flags is judged call by call instead. */
+export function needsFreeMemory(flags: ReadonlySet<ScriptFlag> | undefined): boolean {
+  return flags !== undefined && !flags.has('allow-oom') && !flags.has('no-writes');
+}

@@ -7,7 +7,7 @@ import type { CommandSpec } from '../../server/command-table.js';
 import { readInteger } from '../arguments.js';
 import { container } from '../help.js';
 import { isFlushMode, killCommand, MANAGEMENT, running } from './declarations.js';
-import { SCRIPT_FLAGS } from './flags.js';
+import { needsFreeMemory, SCRIPT_FLAGS } from './flags.js';
 import { FunctionLibraries, type FunctionLibrary, type LibraryFunction } from './function-libraries.js';
 import { checkKeyCount, ScriptRunner } from './runner.js';
 
@@ -25,6 +25,7 @@ function fcallCommand(name: string, summary: string): CommandSpec {
     summary,
     mayWrite: ({ server }, argv) =>
       !isReadOnly && !server.used(FunctionLibraries)?.find(argv[1])?.flags.has('no-writes'),
+    deniedWhenFull: ({ server }, argv) => needsFreeMemory(server.used(FunctionLibraries)?.find(argv[1])?.flags),
     run(client, argv) {
       const found = client.server.used(FunctionLibraries)?.find(argv[1]);
       if (found === undefined) throw new ReplyError('ERR Function not found');

@@ -6,8 +6,10 @@ import type { CommandSpec } from '../../server/command-table.js';
 import { readInteger } from '../arguments.js';
 import { container } from '../help.js';
 import { isFlushMode, killCommand, MANAGEMENT, running } from './declarations.js';
+import { needsFreeMemory } from './flags.js';
 import { checkKeyCount, type Runnable, ScriptRunner } from './runner.js';
 import { ScriptCache } from './script-cache.js';
+import { readScriptShebang } from './shebang.js';
 
 const SHA_LENGTH = 40;
 
@@ -20,21 +22,28 @@ function cached({ server }: Client, sha: Bytes): Runnable | undefined {
   return cache?.find(sha) ?? cache?.find(lowerCase(sha));
 }
 
-/** Whether the source's `#!` line has the flag, without compiling it. */
-function declaresNoWrites(source: Bytes): boolean {
-  return /^#!lua\s[^\n]*\bno-writes\b/.test(source);
+/** A script's flags, without compiling it. A bad `#!` line declares nothing, and is reported when the command runs. */
+function declaredFlags(source: Bytes): Runnable['flags'] {
+  try {
+    return readScriptShebang(source).flags;
+  } catch (error) {
+    if (error instanceof ReplyError) return undefined;
+    throw error;
+  }
 }
 
 function evalCommand(name: string, summary: string): CommandSpec {
   const isBySha = name.includes('sha');
   const isReadOnly = name.endsWith('_ro');
+  const flagsOf = (client: Client, script: Bytes): Runnable['flags'] =>
+    isBySha ? cached(client, script)?.flags : declaredFlags(script);
   return {
     ...running(isReadOnly),
     name,
     usage: `${isBySha ? 'sha1' : 'script'} numkeys [key ...] [arg ...]`,
     summary,
-    mayWrite: (client, argv) =>
-      !isReadOnly && !(isBySha ? cached(client, argv[1])?.flags?.has('no-writes') : declaresNoWrites(argv[1])),
+    mayWrite: (client, argv) => !isReadOnly && !flagsOf(client, argv[1])?.has('no-writes'),
+    deniedWhenFull: (client, argv) => needsFreeMemory(flagsOf(client, argv[1])),
     run(client, argv) {
       if (isBySha && argv[1].length !== SHA_LENGTH) throw noScriptError();
       const keyCount = checkKeyCount(readInteger(argv[2]), argv);
