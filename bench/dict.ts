@@ -2,10 +2,9 @@
 // inside the string, so reusing key objects would time a cache that a real request never hits.
 import { Dict } from '../dist/index.js';
 import { compare, figure, type Row, report, speedRow } from './support/compare.ts';
+import { STRIDE } from './support/workloads.ts';
 
 const OPERATIONS = 200_000;
-/** Steps through the keys out of order, so that neither table gains from having stored them in order. */
-const STRIDE = 7919;
 
 // Each table gets its own copy of the loops, so that neither call site sees two kinds of table.
 function loopsFor(name: string) {

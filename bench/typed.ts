@@ -2,29 +2,21 @@
 import RedisMock from 'ioredis-mock';
 import { createEngine } from '../dist/index.js';
 import { compare, figure, type Row, report, speedRow } from './support/compare.ts';
+import { STRIDE, WRITES_AND_READS } from './support/workloads.ts';
 
 const OPERATIONS = 10_000;
-const STRIDE = 7919;
-
-const WORK = {
-  GET: (redis, key) => redis.get(key),
-  SET: (redis, key) => redis.set(key, 'value'),
-  HSET: (redis, key) => redis.hset(key, 'field', 'value'),
-  LPUSH: (redis, key) => redis.lpush(key, 'value'),
-  ZADD: (redis, key) => redis.zadd(key, 1, 'member'),
-};
 
 const rows: Row[] = [];
 for (const [size, target] of [
   [1000, 4],
   [100_000, 2],
 ]) {
-  for (const [name, work] of Object.entries(WORK)) {
+  for (const [name, work] of Object.entries(WRITES_AND_READS)) {
     const ours = createEngine().connect();
     const theirs = new RedisMock();
     const fill = async (redis) => {
       await redis.flushall();
-      for (let i = 0; i < size; i++) await (name === 'GET' ? WORK.SET : work)(redis, `key:${i}`);
+      for (let i = 0; i < size; i++) await (name === 'GET' ? WRITES_AND_READS.SET : work)(redis, `key:${i}`);
     };
     await fill(ours);
     await fill(theirs);
