@@ -1,4 +1,8 @@
 export type { Client } from './api/client.js';
+export type { ScanOptions } from './api/commands/keys.js';
+export type { ScoredMember } from './api/commands/sorted-set-shapes.js';
+export type { StreamEntry } from './api/commands/stream-replies.js';
+export type { SetOptions } from './api/commands/strings.js';
 export type { AnyReply, Fields } from './api/decode.js';
 export { type Clock, createEngine, type Engine, type EngineOptions } from './api/engine.js';
 export type { Input, Key } from './api/inputs.js';

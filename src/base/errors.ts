@@ -1,5 +1,11 @@
 import { type Bytes, bytesToText } from './bytes.js';
 
+function lengthWithoutLineEnds(line: string): number {
+  let length = line.length;
+  while (line[length - 1] === '\n' || line[length - 1] === '\r') length--;
+  return length;
+}
+
 /** An error that Redis would send as a reply. Its message is Redis's text, such as `ERR no such key`. */
 export class ReplyError extends Error {
   override readonly name = 'ReplyError';
@@ -10,7 +16,7 @@ export class ReplyError extends Error {
 
   /** @param line The error line with its code first, one character per byte. */
   constructor(line: string) {
-    const bytes = line.replace(/[\r\n]/g, ' ');
+    const bytes = line.slice(0, lengthWithoutLineEnds(line)).replace(/[\r\n]/g, ' ');
     super(bytesToText(bytes));
     this.code = this.message.split(' ', 1)[0];
     this.bytes = bytes;

@@ -8,6 +8,8 @@ import { Contents } from './contents.js';
 import { Database } from './database.js';
 import { LazyFreeQueue } from './lazy-free.js';
 
+const EMPTY_DATABASE_BYTES = 64;
+
 export interface KeyspaceSettings extends EncodingSettings, AccessSettings {
   databases: number;
   'cluster-enabled': boolean;
@@ -77,9 +79,14 @@ export class Keyspace implements ValueContext {
     this.databases = databases;
   }
 
+  /** Never zero, so that `maxmemory 1` refuses even the first write, as it does in Redis. */
+  get startupBytes(): number {
+    return this.databases.length * EMPTY_DATABASE_BYTES;
+  }
+
   /** The modelled bytes of every key, value and table, including those that wait to be freed. */
   get usedBytes(): number {
-    let total = this.lazyFree.pendingBytes;
+    let total = this.startupBytes + this.lazyFree.pendingBytes;
     for (const db of this.databases) total += db.contents.bytes;
     return total;
   }

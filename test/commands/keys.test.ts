@@ -93,6 +93,7 @@ scenario(
     'EXPIRE k x NX XX',
     'EXPIRE k x GT LT',
     'EXPIRE k x foo',
+    'EXPIRE k 1 "a\\nb\\r\\n"',
     'EXPIRE k x',
     `PEXPIREAT k ${FAR}499`,
     'EXPIRETIME k',

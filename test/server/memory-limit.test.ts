@@ -3,6 +3,9 @@ import { createEngine } from '../../src/index.js';
 import { scenario } from '../support/conformance.js';
 
 scenario('over the limit, only commands that may use memory are refused', [
+  'CONFIG SET maxmemory 1',
+  'SET first 1',
+  'CONFIG SET maxmemory 0',
   'SET a 1',
   'RPUSH l x y',
   'CONFIG SET maxmemory 1',

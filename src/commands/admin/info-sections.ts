@@ -73,7 +73,7 @@ function memorySection({ server }: Client): InfoFields {
     used_memory: used,
     used_memory_human: humanBytes(used),
     used_memory_overhead: overhead,
-    used_memory_startup: 0,
+    used_memory_startup: keyspace.startupBytes,
     used_memory_dataset: used - overhead,
     number_of_cached_scripts: server.used(ScriptCache)?.size ?? 0,
     number_of_functions: libraries.reduce((sum, { functions }) => sum + functions.length, 0),

@@ -10,9 +10,12 @@ import { storedBytes } from '../../values/value.js';
 import { readInteger } from '../arguments.js';
 import { container } from '../help.js';
 
-/** The modelled bytes of the tables that hold the keys and their deadlines. */
-export function overheadBytes({ databases }: Keyspace): number {
-  return databases.reduce((sum, { contents }) => sum + contents.keyTableBytes + contents.deadlineTableBytes, 0);
+/** The modelled bytes of the databases, and of the tables that hold the keys and their deadlines. */
+export function overheadBytes({ databases, startupBytes }: Keyspace): number {
+  return databases.reduce(
+    (sum, { contents }) => sum + contents.keyTableBytes + contents.deadlineTableBytes,
+    startupBytes,
+  );
 }
 
 function usage({ db: { contents } }: Client, argv: Bytes[]): Reply {
@@ -27,6 +30,7 @@ function usage({ db: { contents } }: Client, argv: Bytes[]): Reply {
 
 function stats({ server: { keyspace } }: Client): Reply {
   const total = keyspace.usedBytes;
+  const net = total - keyspace.startupBytes;
   const overhead = overheadBytes(keyspace);
   const used = keyspace.databases.filter((db) => db.size > 0);
   const keys = used.reduce((sum, db) => sum + db.size, 0);
@@ -36,13 +40,13 @@ function stats({ server: { keyspace } }: Client): Reply {
   ]);
   const figures: Record<string, Reply> = {
     'total.allocated': total,
-    'startup.allocated': 0,
+    'startup.allocated': keyspace.startupBytes,
     ...Object.fromEntries(perDatabase),
     'overhead.total': overhead,
     'keys.count': keys,
-    'keys.bytes-per-key': keys === 0 ? 0 : Math.floor(total / keys),
+    'keys.bytes-per-key': keys === 0 ? 0 : Math.floor(net / keys),
     'dataset.bytes': total - overhead,
-    'dataset.percentage': double(total === 0 ? 0 : ((total - overhead) * 100) / total),
+    'dataset.percentage': double(net === 0 ? 0 : ((total - overhead) * 100) / net),
   };
   return map(Object.entries(figures).flat());
 }

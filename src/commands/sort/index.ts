@@ -22,7 +22,8 @@ const COMMON = {
   categories: 'set sortedset list dangerous',
   differs:
     'ALPHA compares bytes, as Redis does in the C locale. ' +
-    'With BY, ALPHA and LIMIT together, elements of equal weight keep their order, where Redis may shuffle them.',
+    'With BY, ALPHA and LIMIT together, elements of equal weight keep their order, where Redis may shuffle them. ' +
+    "BY reads a sorted set's weights in rank order, which shows in the order of `keymiss` events.",
 };
 
 function readSource(db: Database, key: Bytes): Source {
