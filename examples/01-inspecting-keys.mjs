@@ -22,7 +22,7 @@ try {
   console.log('RPUSH onto a string:', error.code);
 }
 
-redis.set('twin', 'again', { keepTtl: true });
+redis.set('twin', 'again', { keepttl: true });
 console.log('TTL after SET KEEPTTL:', redis.ttl('twin'));
 redis.set('twin', 'again');
 console.log('TTL after SET:', redis.ttl('twin'));

@@ -29,7 +29,7 @@ test('the memory figures agree with each other', () => {
   redis.rpush('list', 'a');
   const stats = redis.memoryStats();
   expect(stats['dataset.bytes']).toBe(redis.memoryUsage('k')! + redis.memoryUsage('list', { samples: 0 })!);
-  expect(stats['overhead.total']).toBe(stats['db.0']?.['overhead.hashtable.main']);
+  expect(stats['overhead.total']).toBe(stats['startup.allocated'] + stats['db.0']?.['overhead.hashtable.main']);
   expect(redis.info('memory').used_memory).toBe(String(stats['total.allocated']));
   expect(redis.memoryUsage('missing')).toBeNull();
 });
@@ -133,9 +133,9 @@ test('clientKill goes by age and address, and never by an empty filter', () => {
   engine.clock.advance(10_000);
   engine.connect();
   expect(() => redis.clientKill({})).toThrow('wrong number of arguments');
-  expect(redis.clientKill({ maxAge: 10 })).toBe(1);
+  expect(redis.clientKill({ maxage: 10 })).toBe(1);
   expect(() => old.ping()).toThrow('closed');
-  expect(redis.clientKill({ laddr: 'in-process:0', skipMe: false })).toBe(2);
+  expect(redis.clientKill({ laddr: 'in-process:0', skipme: false })).toBe(2);
 });
 
 test('pause and unblock', async () => {

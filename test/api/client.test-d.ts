@@ -12,8 +12,8 @@ expectTypeOf([...redis.zscanIterator('z')]).toEqualTypeOf<{ member: string; scor
 expectTypeOf(redis.hgetall('h')).toEqualTypeOf<Record<string, string>>();
 expectTypeOf(redis.binary.hgetall('h')).toEqualTypeOf<[Uint8Array, Uint8Array][]>();
 expectTypeOf(redis.hrandfield('h')).toEqualTypeOf<string | null>();
-expectTypeOf(redis.hrandfield('h', 2, { withValues: true })).toEqualTypeOf<[string, string][]>();
-expectTypeOf(redis.hscan('h', '0', { noValues: true }).fields).toEqualTypeOf<string[]>();
+expectTypeOf(redis.hrandfield('h', 2, { withvalues: true })).toEqualTypeOf<[string, string][]>();
+expectTypeOf(redis.hscan('h', '0', { novalues: true }).fields).toEqualTypeOf<string[]>();
 expectTypeOf(redis.multi().get('k').del('k').ping().hrandfield('h', 2).exec()).toEqualTypeOf<
   [string | null, number, 'PONG', string[]] | null
 >();
@@ -24,7 +24,7 @@ expectTypeOf(keySlot('k')).toEqualTypeOf<number>();
 redis.scan(0);
 // @ts-expect-error no such type
 redis.scan('0', { type: 'dict' });
-// @ts-expect-error options are in camel case
+// @ts-expect-error options are in lower case
 redis.expire('k', 1, { NX: true });
 // @ts-expect-error a value is text, bytes or a number
 redis.hset('h', 'f', {});

@@ -37,7 +37,10 @@ describe('values', () => {
     redis.set('k', 'v');
     const error = thrownBy(() => redis.hget('k', 'f'));
     expect(error).toBeInstanceOf(ReplyError);
-    expect([error.code, error.message]).toEqual(['WRONGTYPE', 'WRONGTYPE Operation against a key holding the wrong kind of value']);
+    expect([error.code, error.message]).toEqual([
+      'WRONGTYPE',
+      'WRONGTYPE Operation against a key holding the wrong kind of value',
+    ]);
     expect(() => redis.call('héllo')).toThrow("ERR unknown command 'héllo'");
   });
 
@@ -58,7 +61,10 @@ describe('values', () => {
     redis.hset('h', { f: 'v' });
     redis.call('ZADD', 'z', 1.5, 'm');
     const replies = () => [redis.call('hgetall', 'h'), redis.call('ZRANGE', 'z', 0, -1, 'WITHSCORES')];
-    expect(replies()).toEqual([['f', 'v'], ['m', '1.5']]);
+    expect(replies()).toEqual([
+      ['f', 'v'],
+      ['m', '1.5'],
+    ]);
     expect(redis.hello(3)).toMatchObject({ server: 'redis', proto: 3, mode: 'standalone' });
     expect(replies()).toEqual([{ f: 'v' }, [['m', 1.5]]]);
   });
@@ -67,28 +73,101 @@ describe('values', () => {
 test('the key, database and connection methods', () => {
   const redis = connect();
   redis.mset({ a: 1, b: 2 });
-  expect([redis.exists('a', 'x'), redis.touch('a'), redis.type('a'), redis.type('x')]).toEqual([1, 1, 'string', 'none']);
-  expect([redis.expire('a', 10), redis.pexpire('a', 5000, { gt: true }), redis.ttl('a'), redis.pttl('a')]).toEqual([1, 0, 10, 10_000]);
-  expect([redis.expireat('a', 2e9), redis.expiretime('a'), redis.persist('a'), redis.ttl('a')]).toEqual([1, 2e9, 1, -1]);
-  expect([redis.renamenx('a', 'b'), redis.rename('a', 'c'), redis.copy('c', 'b', { replace: true }), redis.move('c', 1)]).toEqual([0, 'OK', 1, 1]);
+  expect([redis.exists('a', 'x'), redis.touch('a'), redis.type('a'), redis.type('x')]).toEqual([
+    1,
+    1,
+    'string',
+    'none',
+  ]);
+  expect([redis.expire('a', 10), redis.pexpire('a', 5000, { gt: true }), redis.ttl('a'), redis.pttl('a')]).toEqual([
+    1, 0, 10, 10_000,
+  ]);
+  expect([redis.expireat('a', 2e9), redis.expiretime('a'), redis.persist('a'), redis.ttl('a')]).toEqual([
+    1, 2e9, 1, -1,
+  ]);
+  expect([
+    redis.renamenx('a', 'b'),
+    redis.rename('a', 'c'),
+    redis.copy('c', 'b', { replace: true }),
+    redis.move('c', 1),
+  ]).toEqual([0, 'OK', 1, 1]);
   expect([redis.randomkey(), redis.scan('0', { type: 'string' })]).toEqual(['b', { cursor: '0', keys: ['b'] }]);
-  expect([redis.objectEncoding('b'), redis.objectIdletime('b'), redis.objectRefcount('b'), redis.objectFreq('x')]).toEqual(['int', 0, 1, null]);
-  expect([redis.swapdb(0, 1), redis.unlink('c'), redis.del('c'), redis.flushall(), redis.dbsize()]).toEqual(['OK', 1, 0, 'OK', 0]);
-  expect([redis.ping(), redis.ping('a'), redis.echo(5), redis.reset(), redis.quit()]).toEqual(['PONG', 'a', '5', 'RESET', 'OK']);
+  expect([
+    redis.objectEncoding('b'),
+    redis.objectIdletime('b'),
+    redis.objectRefcount('b'),
+    redis.objectFreq('x'),
+  ]).toEqual(['int', 0, 1, null]);
+  expect([redis.swapdb(0, 1), redis.unlink('c'), redis.del('c'), redis.flushall(), redis.dbsize()]).toEqual([
+    'OK',
+    1,
+    0,
+    'OK',
+    0,
+  ]);
+  expect([redis.ping(), redis.ping('a'), redis.echo(5), redis.reset(), redis.quit()]).toEqual([
+    'PONG',
+    'a',
+    '5',
+    'RESET',
+    'OK',
+  ]);
   expect(() => redis.ping()).toThrow('The client is closed');
 });
 
 test('the hash methods', () => {
   const redis = connect();
-  expect([redis.hset('h', 'a', 1), redis.hset('h', new Map([['__proto__', 'p']])), redis.hsetnx('h', 'a', 2), redis.hmset('h', { b: 2 })]).toEqual([1, 1, 0, 'OK']);
-  expect(Object.entries(redis.hgetall('h'))).toEqual([['a', '1'], ['__proto__', 'p'], ['b', '2']]);
-  expect([redis.hdel('h', '__proto__'), redis.hkeys('h'), redis.hvals('h'), redis.hmget('h', 'a', 'x')]).toEqual([1, ['a', 'b'], ['1', '2'], ['1', null]]);
-  expect([redis.hlen('h'), redis.hstrlen('h', 'a'), redis.hexists('h', 'a'), redis.hincrby('h', 'a', 2), redis.hincrbyfloat('h', 'b', 0.5)]).toEqual([2, 1, 1, 3, '2.5']);
-  expect([redis.hexpire('h', 10, ['a', 'x']), redis.hpexpire('h', 1, 'a', { nx: true }), redis.httl('h', ['a', 'b']), redis.hpttl('h', 'a')]).toEqual([[1, -2], [0], [10, -1], [10_000]]);
-  expect([redis.hexpireat('h', 2e9, 'a'), redis.hpexpiretime('h', 'a'), redis.hpexpireat('h', 3e12, 'a'), redis.hexpiretime('h', 'a'), redis.hpersist('h', 'a')]).toEqual([[1], [2e12], [1], [3e9], [1]]);
-  expect([redis.hsetex('h', { a: 4 }, { fxx: true, ex: 5 }), redis.hgetex('h', 'a', { persist: true }), redis.hgetdel('h', ['b', 'x'])]).toEqual([1, ['4'], ['2.5', null]]);
-  expect([redis.hrandfield('h'), redis.hrandfield('h', -2), redis.hrandfield('h', 1, { withValues: true })]).toEqual(['a', ['a', 'a'], [['a', '4']]]);
-  expect([redis.hscan('h', '0'), redis.hscan('h', '0', { noValues: true })]).toEqual([{ cursor: '0', entries: [['a', '4']] }, { cursor: '0', fields: ['a'] }]);
+  expect([
+    redis.hset('h', 'a', 1),
+    redis.hset('h', new Map([['__proto__', 'p']])),
+    redis.hsetnx('h', 'a', 2),
+    redis.hmset('h', { b: 2 }),
+  ]).toEqual([1, 1, 0, 'OK']);
+  expect(Object.entries(redis.hgetall('h'))).toEqual([
+    ['a', '1'],
+    ['__proto__', 'p'],
+    ['b', '2'],
+  ]);
+  expect([redis.hdel('h', '__proto__'), redis.hkeys('h'), redis.hvals('h'), redis.hmget('h', 'a', 'x')]).toEqual([
+    1,
+    ['a', 'b'],
+    ['1', '2'],
+    ['1', null],
+  ]);
+  expect([
+    redis.hlen('h'),
+    redis.hstrlen('h', 'a'),
+    redis.hexists('h', 'a'),
+    redis.hincrby('h', 'a', 2),
+    redis.hincrbyfloat('h', 'b', 0.5),
+  ]).toEqual([2, 1, 1, 3, '2.5']);
+  expect([
+    redis.hexpire('h', 10, ['a', 'x']),
+    redis.hpexpire('h', 1, 'a', { nx: true }),
+    redis.httl('h', ['a', 'b']),
+    redis.hpttl('h', 'a'),
+  ]).toEqual([[1, -2], [0], [10, -1], [10_000]]);
+  expect([
+    redis.hexpireat('h', 2e9, 'a'),
+    redis.hpexpiretime('h', 'a'),
+    redis.hpexpireat('h', 3e12, 'a'),
+    redis.hexpiretime('h', 'a'),
+    redis.hpersist('h', 'a'),
+  ]).toEqual([[1], [2e12], [1], [3e9], [1]]);
+  expect([
+    redis.hsetex('h', { a: 4 }, { fxx: true, ex: 5 }),
+    redis.hgetex('h', 'a', { persist: true }),
+    redis.hgetdel('h', ['b', 'x']),
+  ]).toEqual([1, ['4'], ['2.5', null]]);
+  expect([redis.hrandfield('h'), redis.hrandfield('h', -2), redis.hrandfield('h', 1, { withvalues: true })]).toEqual([
+    'a',
+    ['a', 'a'],
+    [['a', '4']],
+  ]);
+  expect([redis.hscan('h', '0'), redis.hscan('h', '0', { novalues: true })]).toEqual([
+    { cursor: '0', entries: [['a', '4']] },
+    { cursor: '0', fields: ['a'] },
+  ]);
   expect(redis.binary.hgetall('h')).toEqual([[Uint8Array.of(97), Uint8Array.of(52)]]);
 });
 

@@ -133,7 +133,7 @@ describe('invalidations', () => {
   test('reach the tracking client in RESP3', () => {
     const { listener, redis } = setUp();
     listener.hello(3);
-    listener.clientTracking('on', { optIn: true });
+    listener.clientTracking('on', { optin: true });
     const invalidations = listener.invalidations();
     listener.get('untracked');
     listener.clientCaching('yes');

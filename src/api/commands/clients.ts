@@ -44,9 +44,9 @@ export interface ClientKillFilter {
   addr?: string;
   laddr?: string;
   /** Only clients at least this many seconds old. */
-  maxAge?: number;
+  maxage?: number;
   /** False lets the call drop its own client too. */
-  skipMe?: boolean;
+  skipme?: boolean;
 }
 
 const TEXT_FIELDS = new Set(['addr', 'laddr', 'name', 'flags', 'cmd', 'user', 'lib-name', 'lib-ver']);
@@ -102,8 +102,8 @@ export abstract class ClientCommands<T, Q> extends CommandSender<T, Q> {
 
   /** Drops the clients that pass every filter, and counts them. */
   clientKill(filter: ClientKillFilter): Result<T, Q, number> {
-    const words = optionArguments(filter, ['id', 'type', 'user', 'addr', 'laddr', 'maxAge'], ['skipMe']);
-    if (filter.skipMe === false) words.push('SKIPME', 'no');
+    const words = optionArguments(filter, ['id', 'type', 'user', 'addr', 'laddr', 'maxage'], ['skipme']);
+    if (filter.skipme === false) words.push('SKIPME', 'no');
     return this.send(['client', 'kill', ...words], count);
   }
 

@@ -4,7 +4,7 @@ import { CommandSender, type Result } from '../sender.js';
 
 export interface HelloOptions {
   auth?: [user: string, password: string];
-  setName?: string;
+  setname?: string;
 }
 
 export interface Hello {
@@ -41,7 +41,7 @@ export abstract class ConnectionCommands<T, Q> extends CommandSender<T, Q> {
   hello(protocol?: 2 | 3, options?: HelloOptions): Result<T, Q, Hello> {
     const version = protocol === undefined ? [] : [protocol];
     return this.send(
-      ['hello', ...version, ...optionArguments(options, ['auth', 'setName'])],
+      ['hello', ...version, ...optionArguments(options, ['auth', 'setname'])],
       (reply) => Object.fromEntries(inPairs(reply).map(([name, value]) => [name, anyReply(value, TEXT_VIEW)])) as Hello,
     );
   }

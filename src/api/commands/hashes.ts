@@ -39,9 +39,9 @@ export interface FieldTimeOptions {
   /** A TTL in ms. */
   px?: Integer;
   /** A deadline in Unix seconds. */
-  exAt?: Integer;
+  exat?: Integer;
   /** A deadline in Unix ms. */
-  pxAt?: Integer;
+  pxat?: Integer;
 }
 
 export interface HGetExOptions extends FieldTimeOptions {
@@ -55,12 +55,12 @@ export interface HSetExOptions extends FieldTimeOptions {
   /** Only if all of them do. */
   fxx?: boolean;
   /** Leave the fields' TTLs as they are. */
-  keepTtl?: boolean;
+  keepttl?: boolean;
 }
 
 export type HScanOptions = Omit<ScanOptions, 'type'>;
 
-const TIME_OPTIONS = ['ex', 'px', 'exAt', 'pxAt'] as const;
+const TIME_OPTIONS = ['ex', 'px', 'exat', 'pxat'] as const;
 const numbers = arrayOf(count);
 
 function entries<T>(reply: Reply, view: View<T>): [T, T][] {
@@ -104,7 +104,7 @@ export abstract class HashCommands<T, Q> extends CommandSender<T, Q> {
   /** Sets fields and their TTL together. Gives 0, having set none, if a condition fails. */
   hsetex(key: Key, values: Pairs, options?: HSetExOptions): Result<T, Q, 0 | 1> {
     const flat = flatPairs(values);
-    const words = optionArguments(options, ['fnx', 'fxx', ...TIME_OPTIONS, 'keepTtl']);
+    const words = optionArguments(options, ['fnx', 'fxx', ...TIME_OPTIONS, 'keepttl']);
     return this.send(['hsetex', key, ...words, 'FIELDS', flat.length / 2, ...flat], bit);
   }
 
@@ -177,35 +177,35 @@ export abstract class HashCommands<T, Q> extends CommandSender<T, Q> {
   /** A random field, or null with no key. */
   hrandfield(key: Key): Result<T, Q, T | null>;
   /** Random fields with their values. */
-  hrandfield(key: Key, howMany: number, options: { withValues: true }): Result<T, Q, [field: T, value: T][]>;
+  hrandfield(key: Key, howMany: number, options: { withvalues: true }): Result<T, Q, [field: T, value: T][]>;
   /** Up to `howMany` distinct fields or, for a negative number, exactly that many with repeats. */
-  hrandfield(key: Key, howMany: number, options?: { withValues?: false }): Result<T, Q, T[]>;
-  hrandfield(key: Key, howMany?: number, options?: { withValues?: boolean }): unknown {
+  hrandfield(key: Key, howMany: number, options?: { withvalues?: false }): Result<T, Q, T[]>;
+  hrandfield(key: Key, howMany?: number, options?: { withvalues?: boolean }): unknown {
     if (howMany === undefined) return this.send(['hrandfield', key], textOrNull);
-    const words = optionArguments(options, ['withValues']);
-    return this.send<unknown>(['hrandfield', key, howMany, ...words], options?.withValues ? entries : texts);
+    const words = optionArguments(options, ['withvalues']);
+    return this.send<unknown>(['hrandfield', key, howMany, ...words], options?.withvalues ? entries : texts);
   }
 
   /** One page of field names. */
   hscan(
     key: Key,
     cursor: string,
-    options: HScanOptions & { noValues: true },
+    options: HScanOptions & { novalues: true },
   ): Result<T, Q, { cursor: string; fields: T[] }>;
   /** One page of fields with their values. A small hash comes back whole. */
   hscan(
     key: Key,
     cursor: string,
-    options?: HScanOptions & { noValues?: false },
+    options?: HScanOptions & { novalues?: false },
   ): Result<T, Q, { cursor: string; entries: [field: T, value: T][] }>;
-  hscan(key: Key, cursor: string, options?: HScanOptions & { noValues?: boolean }): unknown {
+  hscan(key: Key, cursor: string, options?: HScanOptions & { novalues?: boolean }): unknown {
     return this.send(
-      ['hscan', key, cursor, ...optionArguments(options, ['match', 'count', 'noValues'])],
+      ['hscan', key, cursor, ...optionArguments(options, ['match', 'count', 'novalues'])],
       (reply, view) => {
         const [next, page] = items(reply);
         return {
           cursor: word(next),
-          ...(options?.noValues ? { fields: texts(page, view) } : { entries: entries(page, view) }),
+          ...(options?.novalues ? { fields: texts(page, view) } : { entries: entries(page, view) }),
         };
       },
     );

@@ -9,11 +9,11 @@ export interface TrackingOptions {
   bcast?: boolean;
   prefix?: OneOrMany<Key>;
   /** Track a read only after `clientCaching('yes')`. */
-  optIn?: boolean;
+  optin?: boolean;
   /** Track every read, except after `clientCaching('no')`. */
-  optOut?: boolean;
+  optout?: boolean;
   /** Do not hear of this client's own writes. */
-  noLoop?: boolean;
+  noloop?: boolean;
 }
 
 export interface TrackingInfo<T> {
@@ -25,12 +25,12 @@ export interface TrackingInfo<T> {
 export abstract class TrackingCommands<T, Q> extends CommandSender<T, Q> {
   /** Asks to be told when keys that this client has read change. Listen with `invalidations`, after `hello(3)`. */
   clientTracking(state: 'on' | 'off', options?: TrackingOptions): Result<T, Q, 'OK'> {
-    const switches = optionArguments(options, ['redirect', 'bcast', 'optIn', 'optOut', 'noLoop'], ['prefix']);
+    const switches = optionArguments(options, ['redirect', 'bcast', 'optin', 'optout', 'noloop'], ['prefix']);
     const prefixes = many<Key>(options?.prefix ?? []).flatMap((prefix) => ['PREFIX', prefix]);
     return this.send(['client', 'tracking', state, ...switches, ...prefixes], ok);
   }
 
-  /** Says whether to track the keys of the next command: `yes` under `optIn`, `no` under `optOut`. */
+  /** Says whether to track the keys of the next command: `yes` under `optin`, `no` under `optout`. */
   clientCaching(answer: 'yes' | 'no'): Result<T, Q, 'OK'> {
     return this.send(['client', 'caching', answer], ok);
   }
