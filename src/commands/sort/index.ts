@@ -22,8 +22,7 @@ const COMMON = {
   categories: 'set sortedset list dangerous',
   differs:
     'ALPHA compares bytes, as Redis does in the C locale. ' +
-    'With BY, ALPHA and LIMIT together, elements of equal weight keep their order, where Redis may shuffle them. ' +
-    "BY reads a sorted set's weights in rank order, which shows in the order of `keymiss` events.",
+    'With BY, ALPHA and LIMIT together, elements of equal weight keep their order, where Redis may shuffle them.',
 };
 
 function readSource(db: Database, key: Bytes): Source {
@@ -48,7 +47,11 @@ function select(client: Client, source: Source, options: SortOptions): Bytes[] {
   const { size } = source;
   const start = Math.min(options.offset, size);
   const end = options.count < 0 ? size : Math.min(start + options.count, size);
-  if (options.sorts) return sortElements(client.db, elementsOf(source, 0, size), options).slice(start, end);
+  if (options.sorts) {
+    // Redis takes a sorted set's members from its table, so ties and weight lookups come in no particular order.
+    const elements = source.table?.keys() ?? elementsOf(source, 0, size);
+    return sortElements(client.db, elements, options).slice(start, end);
+  }
   if (source instanceof SetValue) {
     // A set's own order is arbitrary, and what is stored or given to a script must not be.
     if (options.store === undefined && client.caller === undefined) return elementsOf(source, start, end);
