@@ -39,7 +39,7 @@ export async function fuzz(options: FuzzOptions): Promise<FuzzResult> {
       );
       const roundSeed = (Math.imul(seed, 1_000_003) + round) | 0;
       const details = await fc.check(property, { seed: roundSeed, numRuns: SEQUENCES_PER_ROUND, unbiased: true });
-      if (details.failed) result.failure ??= (details.errorInstance as Error).message;
+      if (details.failed) result.failure = (details.errorInstance as Error).message;
       onProgress?.(result);
     }
   } finally {
@@ -77,17 +77,16 @@ async function check(
   result: FuzzResult,
   { onSetAside }: FuzzOptions,
 ): Promise<void> {
-  // Once Redis itself has crashed or hung, every shrunk sequence would seem to fail too.
-  if (result.failure) return;
   const now = Date.now();
   const run = withoutStackTraces(() => runOnEngine(sequence, { seed: 1, now }));
   if (run.crash) {
     const { stack } = runOnEngine(sequence, { seed: 1, now }).crash as Error;
     throw new Error(`${scenarioSource(sequence, run)}\nThe engine threw ${stack}`);
   }
-  const frames = await redis.replay(sequence, run).catch((error) => {
-    result.failure = `${scenarioSource(sequence, run)}\nRedis failed: ${error}`;
-    throw error;
+  const frames = await redis.replay(sequence, run).catch(async (error) => {
+    // Shrinking needs a server that works.
+    await redis.restart();
+    throw new Error(`${scenarioSource(sequence, run)}\nRedis failed: ${error}`);
   });
   const skewMs = Date.now() - now + 1;
   const difference = firstDifference(run, frames, skewMs);

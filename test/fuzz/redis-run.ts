@@ -12,8 +12,8 @@ const SUSPICION_MS = 25;
 
 /** One Redis, on which sequence after sequence is replayed. */
 export class RedisRunner {
-  readonly #server: RedisServer;
-  readonly #control: SocketConnection;
+  #server: RedisServer;
+  #control: SocketConnection;
   readonly #clients = new Map<string, SocketConnection>();
   /** The default of each setting that a sequence has changed. */
   readonly #defaults: Record<string, string> = {};
@@ -32,6 +32,15 @@ export class RedisRunner {
   async stop(): Promise<void> {
     for (const connection of [this.#control, ...this.#clients.values()]) connection.close();
     await this.#server.stop();
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    const fresh = await RedisRunner.start();
+    this.#server = fresh.#server;
+    this.#control = fresh.#control;
+    this.#clients.clear();
+    this.#config = undefined;
   }
 
   /** Sends what the engine was sent, in the same order, and returns what each client received. */
