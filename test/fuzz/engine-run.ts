@@ -45,6 +45,11 @@ export interface Conditions {
   readonly tick?: () => number;
 }
 
+/** Such a push can reach a client that is still blocked. */
+function isUnsolicited({ type, items }: Frame): boolean {
+  return type === '>' && !items![0].text!.endsWith('subscribe');
+}
+
 class FuzzClient {
   readonly connection: EngineConnection;
   readonly received: Received[] = [];
@@ -62,8 +67,9 @@ class FuzzClient {
 
   collect(cause: number): void {
     if (this.connection.inbox.length === 0) return;
-    for (const frame of this.connection.take()) this.received.push({ frame, cause, agree: this.#agreement(frame) });
-    this.unanswered = undefined;
+    const frames = this.connection.take();
+    for (const frame of frames) this.received.push({ frame, cause, agree: this.#agreement(frame) });
+    if (!frames.every(isUnsolicited)) this.unanswered = undefined;
   }
 
   /** A queued command's comparison belongs to its place in the reply to EXEC. */
