@@ -4,8 +4,16 @@ import { createEngine, keySlot } from 'keyspace-engine';
 const engine = createEngine({ seed: 1, clock: 'manual' });
 const redis = engine.connect();
 const info = (name) => redis.call('INFO', 'everything').match(`${name}:(\\d+)`)[1];
-const tables = () => [...redis.call('DEBUG', 'HTSTATS', 0).split('[Expires')[0].matchAll(/size: (\d+)\n number of elements: (\d+)/g)];
-const describeTables = () => tables().map(([, buckets, keys]) => `${keys} in ${buckets} buckets`).join(' and ');
+const tables = () => [
+  ...redis
+    .call('DEBUG', 'HTSTATS', 0)
+    .split('[Expires')[0]
+    .matchAll(/size: (\d+)\n number of elements: (\d+)/g),
+];
+const describeTables = () =>
+  tables()
+    .map(([, buckets, keys]) => `${keys} in ${buckets} buckets`)
+    .join(' and ');
 
 console.log('1. The table grows a step at a time');
 for (let i = 1; i <= 16; i++) redis.set(`user:${i}`, i);
@@ -33,7 +41,10 @@ engine.clock.advance(1001);
 console.log(`   after 60.001 s: GET ${redis.get('session')}`);
 
 console.log('4. UNLINK takes the key at once and frees its value later');
-redis.hset('big', Array.from({ length: 10_000 }, (_, i) => [i, i]));
+redis.hset(
+  'big',
+  Array.from({ length: 10_000 }, (_, i) => [i, i]),
+);
 redis.unlink('big');
 console.log(`   EXISTS ${redis.exists('big')}, values waiting to be freed: ${info('lazyfree_pending_objects')}`);
 engine.clock.advance(100);

@@ -45,4 +45,3 @@ test('stores', () => {
   expect(redis.geopos('d', 'Palermo')).toEqual([PALERMO]);
   expect(redis.georadiusbymember('g', 'Palermo', 1, 'm', { storedist: 'd' })).toBe(1);
 });
-

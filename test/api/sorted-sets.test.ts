@@ -108,6 +108,6 @@ test('scans', () => {
 });
 
 test('in a transaction', () => {
- const results = redis.multi().zrevrange('z', 0, 0, { withscores: true }).zpopmin('z').bzpopmin('none', 0).exec();
- expect(results).toEqual([[c], a, null]);
+  const results = redis.multi().zrevrange('z', 0, 0, { withscores: true }).zpopmin('z').bzpopmin('none', 0).exec();
+  expect(results).toEqual([[c], a, null]);
 });

@@ -31,3 +31,9 @@ scenario('a bare CLIENT uses up CLIENT CACHING', [
 scenario('RENAME invalidates its source first', ['MSET a 1 b 2', 'CLIENT TRACKING ON', 'MGET b a', 'RENAME a b'], {
   protocols: [3],
 });
+
+scenario('a distance close to a rounding boundary', [
+  'GEOADD c 175.23864 -48.984480000000005 a 47.519099999999995 57.86868 b',
+  'GEODIST c b a',
+  'GEOSEARCH c FROMMEMBER b BYRADIUS 20000000 m ASC WITHDIST',
+]);

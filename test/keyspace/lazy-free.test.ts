@@ -6,7 +6,11 @@ function start(config = {}) {
   const engine = createEngine({ seed: 1, clock: 'manual', config: { 'hash-max-listpack-entries': 0, ...config } });
   const redis = engine.connect();
   const info = (name) => Number(redis.call('INFO', 'everything').match(`\n${name}:(\\d+)`)[1]);
-  const hash = (key, size) => redis.hset(key, Array.from({ length: size }, (_, i) => [i, 'x']));
+  const hash = (key, size) =>
+    redis.hset(
+      key,
+      Array.from({ length: size }, (_, i) => [i, 'x']),
+    );
   const counters = () => [info('lazyfree_pending_objects'), info('lazyfreed_objects')];
   return { redis, info, hash, counters, advance: engine.clock.advance };
 }

@@ -9,8 +9,17 @@ function expectWithin15Percent(ours, redis) {
 // The figures are Redis 8.8.0's, from MEMORY USAGE key SAMPLES 0: without a deadline, then with one.
 
 test.each([
-  [1, 1, 32, 40], [5, 20, 48, 56], [10, 10, 48, 56], [10, 30, 64, 80], [20, 44, 88, 96], [31, 10, 64, 80], [32, 10, 68, 76],
-  [40, 20, 86, 102], [100, 100, 240, 272], [10, 1000, 1056, 1064], [300, 10, 396, 396],
+  [1, 1, 32, 40],
+  [5, 20, 48, 56],
+  [10, 10, 48, 56],
+  [10, 30, 64, 80],
+  [20, 44, 88, 96],
+  [31, 10, 64, 80],
+  [32, 10, 68, 76],
+  [40, 20, 86, 102],
+  [100, 100, 240, 272],
+  [10, 1000, 1056, 1064],
+  [300, 10, 396, 396],
 ])('a key of %i bytes with a string of %i', (keyLength, length, plain, timed) => {
   const redis = createEngine().connect();
   const key = 'k'.repeat(keyLength);
@@ -21,8 +30,15 @@ test.each([
 });
 
 test.each([
-  [3, 5, 5, 81, 135], [100, 8, 20, 3239, 4263], [1, 8, 100, 258, 292], [5, 8, 100, 842, 1012], [600, 8, 5, 34080, 44880],
-  [600, 20, 60, 74280, 85080], [600, 8, 100, 91080, 111480], [600, 40, 300, 245880, 255480], [3000, 10, 10, 182856, 236856],
+  [3, 5, 5, 81, 135],
+  [100, 8, 20, 3239, 4263],
+  [1, 8, 100, 258, 292],
+  [5, 8, 100, 842, 1012],
+  [600, 8, 5, 34080, 44880],
+  [600, 20, 60, 74280, 85080],
+  [600, 8, 100, 91080, 111480],
+  [600, 40, 300, 245880, 255480],
+  [3000, 10, 10, 182856, 236856],
 ])('a hash of %i fields of %i bytes with values of %i', (size, fieldLength, length, plain, timed) => {
   const redis = createEngine().connect();
   const key = `h${size}_${fieldLength}_${length}`;
@@ -46,12 +62,42 @@ test("used_memory grows by Redis's 62 bytes for each key of DEBUG POPULATE", () 
 
 test('whatever is written, deleting every key takes the data back to zero bytes', () => {
   const commands = [
-    'SET a b', 'SET a 12', 'APPEND a b', 'INCR a', 'SETRANGE a 70 b', 'SETBIT a 999 1', 'HSET a b 1 x 2 y 3', 'HDEL a b', 'HPEXPIRE a 5 FIELDS 1 x', 'HGET a x', 'RPUSH a b b b', 'LPOP a',
-    'LMOVE a b LEFT RIGHT', 'SADD a b 1 2', 'SPOP a', 'SMOVE a b 1', 'SUNIONSTORE a b', 'ZADD a 1 b 2 x 3 y', 'ZPOPMIN a', 'ZUNIONSTORE a 1 b', 'XADD a * f v', 'XGROUP CREATE a g 0', 'PFADD a b',
-    'RENAME a b', 'COPY a b REPLACE', 'PEXPIRE a 5', 'UNLINK a', 'SORT a ALPHA STORE b',
+    'SET a b',
+    'SET a 12',
+    'APPEND a b',
+    'INCR a',
+    'SETRANGE a 70 b',
+    'SETBIT a 999 1',
+    'HSET a b 1 x 2 y 3',
+    'HDEL a b',
+    'HPEXPIRE a 5 FIELDS 1 x',
+    'HGET a x',
+    'RPUSH a b b b',
+    'LPOP a',
+    'LMOVE a b LEFT RIGHT',
+    'SADD a b 1 2',
+    'SPOP a',
+    'SMOVE a b 1',
+    'SUNIONSTORE a b',
+    'ZADD a 1 b 2 x 3 y',
+    'ZPOPMIN a',
+    'ZUNIONSTORE a 1 b',
+    'XADD a * f v',
+    'XGROUP CREATE a g 0',
+    'PFADD a b',
+    'RENAME a b',
+    'COPY a b REPLACE',
+    'PEXPIRE a 5',
+    'UNLINK a',
+    'SORT a ALPHA STORE b',
   ];
   const key = fc.constantFrom('k', 'other', 'a key with a much longer name than the rest');
-  const config = { 'hash-max-listpack-entries': 3, 'set-max-listpack-entries': 3, 'zset-max-listpack-entries': 3, 'list-max-listpack-size': 3 };
+  const config = {
+    'hash-max-listpack-entries': 3,
+    'set-max-listpack-entries': 3,
+    'zset-max-listpack-entries': 3,
+    'list-max-listpack-size': 3,
+  };
   fc.assert(
     fc.property(fc.array(fc.tuple(fc.constantFrom(...commands), key, key), { maxLength: 40, size: 'max' }), (steps) => {
       const engine = createEngine({ seed: 1, clock: 'manual', config });

@@ -24,7 +24,10 @@ test('an engine arms no timer unless something waits, and running all timers end
   const redis = engine.connect();
   redis.set('k', 'v', { ex: 3600 });
   expect(vi.getTimerCount()).toBe(0);
-  redis.hset('h', Array.from({ length: 10_000 }, (_, i) => [i, i]));
+  redis.hset(
+    'h',
+    Array.from({ length: 10_000 }, (_, i) => [i, i]),
+  );
   redis.unlink('h');
   engine.connect().call('SUBSCRIBE', 'channel');
   expect(vi.getTimerCount()).toBe(1);

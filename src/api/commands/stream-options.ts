@@ -97,7 +97,11 @@ export const REFERENCE_OPTIONS = ['keepref', 'delref', 'acked'] as const;
 
 /** The trimming options, and those in `others`, as arguments. */
 export function trimArguments(options: AddOptions | undefined, others: readonly (keyof AddOptions)[] = []): Input[] {
-  const words = optionArguments(options, [...others, ...REFERENCE_OPTIONS, 'limit'], ['maxlen', 'minid', 'approximate']);
+  const words = optionArguments(
+    options,
+    [...others, ...REFERENCE_OPTIONS, 'limit'],
+    ['maxlen', 'minid', 'approximate'],
+  );
   const operator = options?.approximate ? '~' : '=';
   if (options?.maxlen !== undefined) words.push('MAXLEN', operator, options.maxlen);
   if (options?.minid !== undefined) words.push('MINID', operator, options.minid);

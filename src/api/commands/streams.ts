@@ -1,12 +1,40 @@
 import { count, ok, orNull, word } from '../decode.js';
-import { checkOptions, counted, flatPairs, type Input, type Integer, type Key, many, type OneOrMany, optionArguments, type Pairs } from '../inputs.js';
+import {
+  checkOptions,
+  counted,
+  flatPairs,
+  type Input,
+  type Integer,
+  type Key,
+  many,
+  type OneOrMany,
+  optionArguments,
+  type Pairs,
+} from '../inputs.js';
 import { type BlockingResult, CommandSender, mixIn, type Request, type Result } from '../sender.js';
 import { StreamGroupCommands } from './stream-groups.js';
 import {
-  type AddOptions, type Blocks, type DoesNotBlock, type IdempotencySettings, REFERENCE_OPTIONS, type ReadOptions,
-  type ReferenceOptions, type StreamId, streamsArguments, type TrimOptions, trimArguments,
+  type AddOptions,
+  type Blocks,
+  type DoesNotBlock,
+  type IdempotencySettings,
+  REFERENCE_OPTIONS,
+  type ReadOptions,
+  type ReferenceOptions,
+  type StreamId,
+  streamsArguments,
+  type TrimOptions,
+  trimArguments,
 } from './stream-options.js';
-import { batches, entries, type FullStreamInfo, info, type StreamBatch, type StreamEntry, type StreamInfo } from './stream-replies.js';
+import {
+  batches,
+  entries,
+  type FullStreamInfo,
+  info,
+  type StreamBatch,
+  type StreamEntry,
+  type StreamInfo,
+} from './stream-replies.js';
 
 export interface StreamCommands<T, Q> extends StreamGroupCommands<T, Q> {}
 

@@ -2,6 +2,7 @@ import type { Bytes } from '../../base/bytes.js';
 import { syntaxError } from '../../base/errors.js';
 import { distanceBetween } from '../../base/geo-area.js';
 import { geohashText, type Point, pointOfScore, scoreOfPoint } from '../../base/geohash.js';
+import { ROUNDED_TRIG } from '../../base/rounded-trig.js';
 import type { Database } from '../../keyspace/database.js';
 import { NULL_ARRAY } from '../../protocol/reply.js';
 import type { CommandSpec } from '../../server/command-table.js';
@@ -69,7 +70,7 @@ export const pointCommands: CommandSpec[] = [
       if (argv.length > 5) throw syntaxError();
       const unit = readUnit(argv[4] ?? 'm');
       const [from, to] = pointsOf(db, argv[1], argv.slice(2, 4));
-      return from && to ? distanceReply(distanceBetween(from, to) / unit) : null;
+      return from && to ? distanceReply(distanceBetween(from, to, ROUNDED_TRIG) / unit) : null;
     },
   },
 ];

@@ -45,18 +45,22 @@ function find(set: SortedSetValue, { center, area, count, any, order }: Query): 
   return matches.slice(0, count);
 }
 
-function matchReply({ member, score, point, meters }: Match, query: Query): Reply {
+/** The last binary digit of a distance can show, so one that is reported is measured again with more care. */
+function reportedDistance(point: Point, { center, area }: Query): number {
+  return distanceBetween(center!, point, ROUNDED_TRIG) / area!.unit;
+}
+
+function matchReply({ member, score, point }: Match, query: Query): Reply {
   if (!hasDetails(query)) return member;
   const reply: Reply[] = [member];
-  if (query.withdist) reply.push(distanceReply(meters / query.area!.unit));
+  if (query.withdist) reply.push(distanceReply(reportedDistance(point, query)));
   if (query.withhash) reply.push(narrow(BigInt(Math.trunc(score))));
   if (query.withcoord) reply.push(pointReply(point));
   return reply;
 }
 
-/** Every digit of a stored distance shows, so it is measured again with more care. */
-function scoredByDistance({ member, point }: Match, { center, area }: Query): ScoredMember {
-  return { member, score: distanceBetween(center!, point, ROUNDED_TRIG) / area!.unit };
+function scoredByDistance({ member, point }: Match, query: Query): ScoredMember {
+  return { member, score: reportedDistance(point, query) };
 }
 
 function search(db: Database, argv: Bytes[], dialect: Dialect): Reply {

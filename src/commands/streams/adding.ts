@@ -69,7 +69,8 @@ function readAddRequest({ server }: Client, argv: Bytes[]): AddRequest {
 
 /** Ids only ever rise, even when the clock goes back. */
 function nextId({ lastId }: Stream, { lowest, highest }: IdRange): StreamId {
-  if (lastId === MAX_ID) throw new ReplyError('ERR The stream has exhausted the last possible ID, unable to add more items');
+  if (lastId === MAX_ID)
+    throw new ReplyError('ERR The stream has exhausted the last possible ID, unable to add more items');
   if (lastId >= highest) {
     throw new ReplyError('ERR The ID specified in XADD is equal or smaller than the target stream top item');
   }

@@ -9,7 +9,14 @@ import { Stream } from '../../values/stream/stream.js';
 import { readInt64 } from '../arguments.js';
 import { container } from '../help.js';
 import { readId, readIdOrExtreme } from './ids.js';
-import { addStream, type GroupOfStream, noSuchGroupError, subcommandSyntaxError, visitConsumer, wakeReaders } from './shared.js';
+import {
+  addStream,
+  type GroupOfStream,
+  noSuchGroupError,
+  subcommandSyntaxError,
+  visitConsumer,
+  wakeReaders,
+} from './shared.js';
 
 const LONGEST_CREATE = 8;
 

@@ -66,7 +66,8 @@ function xidmprecord({ db }: Client, [, key, producer, name, idArgument]: Bytes[
   const receipts = receiptsOf(db, key, stream);
   const earlierId = receipts.find(producer, name);
   if (earlierId === undefined) receipts.record(producer, name, id);
-  else if (earlierId !== id) throw new ReplyError('ERR IID already exists for this producer with a different stream ID');
+  else if (earlierId !== id)
+    throw new ReplyError('ERR IID already exists for this producer with a different stream ID');
   db.resized(key, stream);
   return OK;
 }
@@ -80,7 +81,8 @@ export const idempotencyCommands: CommandSpec[] = [
     flags: 'write fast',
     categories: 'stream',
     keys: [keyAt(1, 'RW update')],
-    differs: 'Messages are forgotten on time, but MEMORY USAGE counts them until the next idempotent XADD or XINFO STREAM.',
+    differs:
+      'Messages are forgotten on time, but MEMORY USAGE counts them until the next idempotent XADD or XINFO STREAM.',
     run: xcfgset,
   },
   {

@@ -42,7 +42,9 @@ export function readRangeStart(argument: Bytes): StreamId {
 
 /** The last id in a range. Milliseconds alone stand for their highest sequence number. */
 export function readRangeEnd(argument: Bytes): StreamId {
-  const id = argument.startsWith('(') ? readId(argument.slice(1), MAX_SEQUENCE) - 1n : readIdOrExtreme(argument, MAX_SEQUENCE);
+  const id = argument.startsWith('(')
+    ? readId(argument.slice(1), MAX_SEQUENCE) - 1n
+    : readIdOrExtreme(argument, MAX_SEQUENCE);
   if (id < MIN_ID) throw new ReplyError('ERR invalid end ID for the interval');
   return id;
 }

@@ -53,5 +53,7 @@ export function readReadOptions(client: Client, argv: Bytes[], command: 'xread' 
 
 function unbalancedError(command: string): ReplyError {
   const expected = command === 'xread' ? "an ID, '+', or '$'" : "an ID or '>'";
-  return new ReplyError(`ERR Unbalanced '${command}' list of streams: for each stream key ${expected} must be specified.`);
+  return new ReplyError(
+    `ERR Unbalanced '${command}' list of streams: for each stream key ${expected} must be specified.`,
+  );
 }

@@ -61,5 +61,7 @@ export function limitOf(count: number): number {
 }
 
 export function subcommandSyntaxError(container: string, subcommand: Bytes): ReplyError {
-  return new ReplyError(`ERR unknown subcommand or wrong number of arguments for '${subcommand}'. Try ${container} HELP.`);
+  return new ReplyError(
+    `ERR unknown subcommand or wrong number of arguments for '${subcommand}'. Try ${container} HELP.`,
+  );
 }

@@ -38,7 +38,8 @@ export class TrimOptions {
       return 2;
     }
     if (word !== 'maxlen' && word !== 'minid') return 0;
-    if (this.hasBound) throw new ReplyError('ERR syntax error, MAXLEN and MINID options at the same time are not compatible');
+    if (this.hasBound)
+      throw new ReplyError('ERR syntax error, MAXLEN and MINID options at the same time are not compatible');
     const operator = following > 1 ? beforeNul(argv[index + 1]) : '';
     const taken = operator === '~' || operator === '=' ? 3 : 2;
     const bound = argv[index + taken - 1];
@@ -73,5 +74,7 @@ export class TrimOptions {
 }
 
 function defaultLimit(settings: EncodingSettings): number {
-  return Math.min(NODES_PER_TRIM * settings['stream-node-max-entries'], LARGEST_DEFAULT_LIMIT) || LIMIT_FOR_UNBOUNDED_NODES;
+  return (
+    Math.min(NODES_PER_TRIM * settings['stream-node-max-entries'], LARGEST_DEFAULT_LIMIT) || LIMIT_FOR_UNBOUNDED_NODES
+  );
 }

@@ -73,15 +73,19 @@ scenario(
   ]),
 );
 
-scenario('readers sleep through changes that add nothing', [
-  ...entries(3),
-  'XGROUP CREATE s g $',
-  'a> XREADGROUP GROUP g c BLOCK 0 STREAMS s >',
-  'b> XREAD BLOCK 0 STREAMS s missing $ 0',
-  'sub> SUBSCRIBE __keyevent@0__:keymiss',
-  'XGROUP SETID s g 0',
-  'XDEL s 1',
-  'XTRIM s MAXLEN 1',
-  'EXPIRE s 10000',
-  'XADD s 4 f v',
-], { config: { 'notify-keyspace-events': 'Em' } });
+scenario(
+  'readers sleep through changes that add nothing',
+  [
+    ...entries(3),
+    'XGROUP CREATE s g $',
+    'a> XREADGROUP GROUP g c BLOCK 0 STREAMS s >',
+    'b> XREAD BLOCK 0 STREAMS s missing $ 0',
+    'sub> SUBSCRIBE __keyevent@0__:keymiss',
+    'XGROUP SETID s g 0',
+    'XDEL s 1',
+    'XTRIM s MAXLEN 1',
+    'EXPIRE s 10000',
+    'XADD s 4 f v',
+  ],
+  { config: { 'notify-keyspace-events': 'Em' } },
+);
