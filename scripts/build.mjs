@@ -2,8 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { build } from 'rolldown';
+import { notices } from './build-notices.mjs';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -38,10 +39,14 @@ const COMMONJS_CLIENTS = {
   outro: ({ fileName }) => (fileName === 'ioredis.cjs' ? EXPORT_CLASS : ''),
 };
 
+/** Users have these installed. Any other package that the source imports is bundled. */
+const INSTALLED = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+
 function bundle(input, format, extension) {
   return build({
     input,
-    external: (id) => !id.startsWith('.') && !isAbsolute(id) && !Object.values(input).includes(id),
+    external: (id) => id.startsWith('node:') || INSTALLED.some((name) => `${id}/`.startsWith(`${name}/`)),
+    resolve: { mainFields: ['module', 'main'] },
     platform: 'neutral',
     // Entries share chunks, so that a class is the same class whichever entry it came through.
     output: {
@@ -64,6 +69,9 @@ function emitTypes() {
 }
 
 rmSync('dist', { recursive: true, force: true });
-await bundle({ ...entries, ...(existsSync('src/cli/main.ts') && { cli: 'src/cli/main.ts' }) }, 'esm', 'js');
-await bundle(entries, 'cjs', 'cjs');
+const bundles = [
+  await bundle({ ...entries, cli: 'src/cli/main.ts' }, 'esm', 'js'),
+  await bundle(entries, 'cjs', 'cjs'),
+];
+writeFileSync('dist/NOTICES.txt', notices(bundles));
 emitTypes();
