@@ -3,6 +3,7 @@ import { Hook } from '../base/hook.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client, ClientOutput } from '../server/client.js';
 import { dispatch } from '../server/dispatch.js';
+import { connectionError, Interception, refusedConnectionError } from '../server/interception.js';
 import type { Server } from '../server/server.js';
 import { toBytes } from './inputs.js';
 import type { Request } from './sender.js';
@@ -27,17 +28,15 @@ export class Connection implements ClientOutput {
   private awaited: Awaited | undefined = undefined;
 
   constructor(server: Server) {
+    if (server.used(Interception)?.faults?.refusesConnection()) throw refusedConnectionError();
     this.client = server.connect(this);
   }
 
   /** Runs a command that must be answered at once. */
   run(argv: Bytes[]): Reply {
-    const reply = this.start(argv);
-    if (reply !== undefined) return reply;
-    this.client.postponed = undefined;
-    throw new Error(
-      `${argv[0].toUpperCase()} was not run: CLIENT PAUSE is in force, and a synchronous call cannot wait`,
-    );
+    this.checkReady();
+    const reply = dispatch(this.client, argv);
+    return reply === undefined ? this.finishWithoutWaiting(argv) : reply;
   }
 
   /** Runs a command, and gives a promise if it has to wait. */
@@ -80,14 +79,26 @@ export class Connection implements ClientOutput {
   resume(): void {}
 
   close(): void {
-    this.awaited?.reject(new Error('The client was closed while it waited'));
+    this.awaited?.reject(connectionError('ECONNRESET', 'The client was closed while it waited'));
     this.awaited = undefined;
     this.client.server.defer(() => this.closed.emit());
   }
 
-  private start(argv: Bytes[]): Reply | undefined {
-    this.checkReady();
-    return dispatch(this.client, argv);
+  private finishWithoutWaiting(argv: Bytes[]): Reply {
+    const { client } = this;
+    const replies: Reply[] = [];
+    this.awaited = { resolve: (reply) => replies.push(reply), reject() {} };
+    try {
+      client.server.used(Interception)?.faults?.hurry(client);
+    } finally {
+      this.awaited = undefined;
+      client.postponed = undefined;
+    }
+    if (replies.length > 0) return replies[0];
+    const name = argv[0].toUpperCase();
+    if (client.isClosed) throw connectionError('ECONNRESET', `The connection was dropped before ${name} was answered`);
+    const cause = client.server.pause ? 'CLIENT PAUSE is in force' : 'a fault holds it';
+    throw new Error(`${name} was not run: ${cause}, and a synchronous call cannot wait`);
   }
 
   private checkReady(): void {

@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { scheduler } from 'node:timers/promises';
 import type { Bytes } from '../base/bytes.js';
+import { refusedConnectionError } from '../server/interception.js';
 import type { Server } from '../server/server.js';
 import { Session } from '../server/session.js';
 import { readBytes } from './read-bytes.js';
@@ -10,7 +11,7 @@ const DELIVERIES_PER_TURN = 1000;
 
 /**
  * Makes `stream` a connection to `server`, standing in for a client's socket. Commands run as they are written.
- * Replies arrive on promise microtasks, which no fake-timer library replaces.
+ * Replies arrive on promise microtasks, which no fake-timer library replaces. Throws if the connection is refused.
  */
 export function connectStream(stream: Duplex, server: Server): void {
   let undelivered: Bytes = '';
@@ -41,6 +42,9 @@ export function connectStream(stream: Duplex, server: Server): void {
     close() {
       hasEnded = true;
       scheduleDelivery();
+    },
+    refuse() {
+      throw refusedConnectionError();
     },
     // The client would hide an error on its stream by reconnecting. An unhandled rejection fails the test.
     report: (error) => void Promise.reject(error),

@@ -6,6 +6,7 @@ import { findRefusal, unknownCommandError } from './checks.js';
 import type { Client } from './client.js';
 import type { Command } from './command-table.js';
 import { execute } from './execute.js';
+import { Interception } from './interception.js';
 import type { Pause } from './pause.js';
 import { isQueueable } from './transaction.js';
 import { Wait } from './wait.js';
@@ -13,20 +14,22 @@ import { Watches } from './watches.js';
 
 const QUEUED = status('QUEUED');
 
+type Router = (client: Client, argv: Bytes[]) => Reply | undefined;
+
 /**
  * The one path of every command, whoever sent it. It is synchronous, so a command is atomic without any lock.
  *
  * The reply goes to `client.output.reply`, and is returned as well. Undefined means that the client is now
- * waiting: its reply will come later, followed by `client.output.resume`.
+ * waiting: its reply will come later, followed by `client.output.resume`. Or else a fault has dropped the client.
  */
-export function dispatch(client: Client, argv: Bytes[]): Reply | undefined {
+export function dispatch(client: Client, argv: Bytes[], handle: Router = receive): Reply | undefined {
   const server = client.server;
   server.enter();
   try {
     server.currentClient = client;
     server.keyspace.recordsAccess = !client.noTouch;
     client.lastActiveAt = server.keyspace.now;
-    const reply = route(client, argv);
+    const reply = handle(client, argv);
     if (reply !== undefined) client.send(reply);
     if (client.closeAfterReply) server.disconnect(client);
     return reply;
@@ -36,7 +39,15 @@ export function dispatch(client: Client, argv: Bytes[]): Reply | undefined {
   }
 }
 
-function route(client: Client, argv: Bytes[]): Reply | undefined {
+function receive(client: Client, argv: Bytes[]): Reply | undefined {
+  const interception = client.server.used(Interception);
+  if (interception === undefined) return route(client, argv);
+  interception.received.emit(client, argv);
+  return interception.faults ? interception.faults.route(client, argv) : route(client, argv);
+}
+
+/** Checks a request, then queues it, runs it or makes it wait. */
+export function route(client: Client, argv: Bytes[]): Reply | undefined {
   const server = client.server;
   const command = server.commands.find(argv);
   client.lastCommand = command;
@@ -57,7 +68,7 @@ function route(client: Client, argv: Bytes[]): Reply | undefined {
 }
 
 /** A refusal dooms the transaction that it interrupts, and a refused EXEC ends it there and then. */
-function refuse(client: Client, command: Command | undefined, refusal: ReplyError): ReplyError {
+export function refuse(client: Client, command: Command | undefined, refusal: ReplyError): ReplyError {
   const server = client.server;
   let error = refusal;
   if (client.transaction) client.transaction.hasRefusal = true;
@@ -72,11 +83,16 @@ function refuse(client: Client, command: Command | undefined, refusal: ReplyErro
 }
 
 function postpone(client: Client, argv: Bytes[], pause: Pause): undefined {
+  pause.hold(holdBack(client, argv, route));
+  return undefined;
+}
+
+/** Makes a client wait with its request. The returned function, called between commands, gives it to `handle`. */
+export function holdBack(client: Client, argv: Bytes[], handle: Router): () => void {
   client.postponed = argv;
-  pause.hold(() => {
+  return () => {
     if (client.isClosed || client.postponed !== argv) return;
     client.postponed = undefined;
-    if (dispatch(client, argv) !== undefined) client.output.resume();
-  });
-  return undefined;
+    if (dispatch(client, argv, handle) !== undefined) client.output.resume();
+  };
 }

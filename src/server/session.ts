@@ -6,6 +6,7 @@ import { type BytesReader, heldSize, RequestParser } from '../protocol/request-p
 import type { Client, ClientOutput, Peer } from './client.js';
 import { dispatch } from './dispatch.js';
 import { IdleTimeout } from './idle-timeout.js';
+import { Interception } from './interception.js';
 import type { Server } from './server.js';
 import type { OutputLimit } from './settings.js';
 
@@ -16,6 +17,8 @@ export interface Transport {
   close(): void;
   /** Called in place of `close` when what was written need not arrive. */
   abort?(): void;
+  /** Called in place of `close` when a fault turns the connection away. */
+  refuse?(): void;
   /** Bytes written that the far end has not taken. A transport that has this calls `drained` when none are left. */
   unsentBytes?(): number;
   /** Takes an exception that is a bug in the engine. Without this, it is thrown to the session's caller. */
@@ -64,6 +67,11 @@ export class Session implements ClientOutput {
       { maxBulkLength: () => server.settings['proto-max-bulk-len'], authenticated: () => this.isAuthenticated },
       transport.readBytes,
     );
+    if (server.used(Interception)?.faults?.refusesConnection()) {
+      if (transport.refuse) transport.refuse();
+      else transport.close();
+      return;
+    }
     if (server.clients.size >= server.settings.maxclients) {
       server.stats.connectionsRejected++;
       transport.write('-ERR max number of clients reached\r\n');

@@ -3,6 +3,7 @@ import { expireFields } from '../../keyspace/field-expiry.js';
 import { map, pairs, type Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
+import { interceptableScan } from '../../server/interception.js';
 import { keyAt } from '../../server/key-specs.js';
 import { HashValue } from '../../values/hash.js';
 import { pickMembers, REPEATED_PICKS_LIMIT, readPickArguments } from '../random-picks.js';
@@ -148,6 +149,6 @@ export const readingCommands: CommandSpec[] = [
     usage: 'key cursor [MATCH pattern] [COUNT count] [NOVALUES]',
     summary: 'Gives one page of fields and the cursor for the next.',
     arity: -3,
-    run: hscan,
+    run: interceptableScan(hscan),
   },
 ];

@@ -10,12 +10,16 @@ import { readScriptShebang } from './shebang.js';
 /** Of the scripts that only EVAL has sent, Redis keeps this many, dropping the one least recently run. */
 const MOST_EVICTABLE_SCRIPTS = 500;
 
+interface CachedScript extends Runnable {
+  readonly source: Bytes;
+}
+
 /** The compiled scripts, by SHA-1. */
 export class ScriptCache {
   /** How many scripts have been dropped to make room. */
   evictions = 0;
   private readonly runner: ScriptRunner;
-  private readonly scripts = new Map<string, Runnable>();
+  private readonly scripts = new Map<string, CachedScript>();
   /** Least recently run first. */
   private readonly evictable = new Set<string>();
   private sandbox: Sandbox | undefined;
@@ -51,18 +55,24 @@ export class ScriptCache {
     return script;
   }
 
+  /** What to `add` to an empty cache, in order, to make it the same as this one. */
+  contents(): [source: Bytes, isEvictable: boolean][] {
+    const kept = [...this.scripts.keys()].filter((sha) => !this.evictable.has(sha));
+    return [...kept, ...this.evictable].map((sha) => [this.scripts.get(sha)!.source, this.evictable.has(sha)]);
+  }
+
   flush(): void {
     this.scripts.clear();
     this.evictable.clear();
     this.sandbox = undefined;
   }
 
-  private compile(sha: string, source: Bytes): Runnable {
+  private compile(sha: string, source: Bytes): CachedScript {
     const { flags, code } = readScriptShebang(source);
     this.sandbox ??= new Sandbox(this.runner, 'scripts');
     const { sandbox } = this;
     const body = this.runner.limited(sandbox, () => loadChunk(code, '@user_script', sandbox.globals));
     if (typeof body === 'string') throw new ReplyError(`ERR Error compiling script (new function): ${body}`);
-    return { name: sha, flags, body, sandbox };
+    return { name: sha, flags, body, sandbox, source };
   }
 }

@@ -3,6 +3,7 @@ import { wrongTypeError } from '../../base/errors.js';
 import type { Database } from '../../keyspace/database.js';
 import { set as setReply } from '../../protocol/reply.js';
 import type { CommandSpec } from '../../server/command-table.js';
+import { interceptableScan } from '../../server/interception.js';
 import { keyAt } from '../../server/key-specs.js';
 import { SetValue } from '../../values/set.js';
 import { type CollectionScanner, scanCollection } from '../scanning.js';
@@ -130,6 +131,6 @@ export const memberCommands: CommandSpec[] = [
     flags: 'readonly',
     categories: 'set',
     keys: [keyAt(1, 'RO access')],
-    run: (client, argv) => scanCollection(client, argv, SCANNER),
+    run: interceptableScan((client, argv) => scanCollection(client, argv, SCANNER)),
   },
 ];

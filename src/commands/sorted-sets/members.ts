@@ -5,6 +5,7 @@ import { INT64_MAX } from '../../base/integers.js';
 import { double, NULL_ARRAY, type Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
+import { interceptableScan } from '../../server/interception.js';
 import { keyAt } from '../../server/key-specs.js';
 import type { SkiplistNode } from '../../structures/skiplist.js';
 import { SortedSetValue } from '../../values/sorted-set.js';
@@ -127,6 +128,6 @@ export const memberCommands: CommandSpec[] = [
     arity: -3,
     flags: 'readonly',
     keys: [keyAt(1, 'RO access')],
-    run: (client, argv) => scanCollection(client, argv, SCANNER),
+    run: interceptableScan((client, argv) => scanCollection(client, argv, SCANNER)),
   },
 ];

@@ -1,0 +1,36 @@
+import type { Bytes } from '../base/bytes.js';
+import { Hook } from '../base/hook.js';
+import type { Reply } from '../protocol/reply.js';
+import type { Client } from './client.js';
+import type { Handler } from './command-table.js';
+
+/** What makes requests and connections fail on purpose. */
+export interface FaultSource {
+  /** Takes a request in place of the router. Undefined means that the client is waiting, or has been dropped. */
+  route(client: Client, argv: Bytes[]): Reply | undefined;
+  /** Ends the wait that a fault has put `client` in, if that needs no turn of the event loop. */
+  hurry(client: Client): void;
+  refusesConnection(): boolean;
+}
+
+/** The points at which the testing tools stand between an engine and its clients. */
+export class Interception {
+  /** A client has sent a request, which may yet be queued or refused. */
+  readonly received = new Hook<[client: Client, argv: Bytes[]]>();
+  faults: FaultSource | undefined = undefined;
+  /** Answers SCAN, HSCAN, SSCAN and ZSCAN, with the help of their own handlers. */
+  scans: ((client: Client, argv: Bytes[], scan: Handler) => ReturnType<Handler>) | undefined = undefined;
+}
+
+export function interceptableScan(scan: Handler): Handler {
+  return (client, argv) => client.server.used(Interception)?.scans?.(client, argv, scan) ?? scan(client, argv);
+}
+
+/** An error as a socket would give it. */
+export function connectionError(code: 'ECONNREFUSED' | 'ECONNRESET', message: string): Error {
+  return Object.assign(new Error(`${code}: ${message}`), { code });
+}
+
+export function refusedConnectionError(): Error {
+  return connectionError('ECONNREFUSED', 'a fault refused the connection');
+}
