@@ -24,6 +24,8 @@ export interface Peer {
   readonly localAddress: string;
 }
 
+export const DEFAULT_USER: Bytes = 'default';
+
 /** What the server remembers about one connection. */
 export class Client {
   readonly server: Server;
@@ -56,6 +58,9 @@ export class Client {
   subscriptionCount = 0;
   /** False while the client would be answered NOAUTH. */
   isAuthenticated = true;
+  userName: Bytes = DEFAULT_USER;
+  /** For the engine's owner, as when seeding data: no login is needed and no user's rules apply. */
+  isTrusted = false;
   isMonitor = false;
   noTouch = false;
   noEvict = false;

@@ -3,6 +3,7 @@ import type { Bytes } from '../base/bytes.js';
 import { Hook } from '../base/hook.js';
 import { Keyspace } from '../keyspace/keyspace.js';
 import type { Reply } from '../protocol/reply.js';
+import { Users } from './acl/users.js';
 import { Background } from './background.js';
 import { Gates } from './checks.js';
 import { Client, type ClientOutput, type Peer } from './client.js';
@@ -89,6 +90,8 @@ export class Server {
     this.background = new Background(this);
     if (this.settings.maxmemory > 0) this.use(MemoryLimit).apply();
     this.config.changed.add((name) => name.startsWith('maxmemory') && this.use(MemoryLimit).apply(name));
+    if (this.settings.requirepass !== '') this.use(Users).followRequirepass();
+    this.config.changed.add((name) => name === 'requirepass' && this.use(Users).followRequirepass());
   }
 
   /** This engine's instance of a feature, made at first use, so that an engine pays only for what it uses. */

@@ -51,15 +51,16 @@ export interface ClientKillFilter {
 
 const TEXT_FIELDS = new Set(['addr', 'laddr', 'name', 'flags', 'cmd', 'user', 'lib-name', 'lib-ver']);
 
+export function parseClientInfo(line: string): ClientInfo {
+  const fields = Array.from(line.matchAll(/([a-z-]+)=(.*?)(?= [a-z-]+=|$)/g), ([, name, value]) => [
+    name,
+    TEXT_FIELDS.has(name) ? value : Number(value),
+  ]);
+  return Object.fromEntries(fields);
+}
+
 function clientInfos(reply: Reply): ClientInfo[] {
-  const lines = word(reply).split('\n').slice(0, -1);
-  return lines.map((line) => {
-    const fields = Array.from(line.matchAll(/([a-z-]+)=(.*?)(?= [a-z-]+=|$)/g), ([, name, value]) => [
-      name,
-      TEXT_FIELDS.has(name) ? value : Number(value),
-    ]);
-    return Object.fromEntries(fields);
-  });
+  return word(reply).split('\n').slice(0, -1).map(parseClientInfo);
 }
 
 function onOrOff(isOn: boolean): string {

@@ -37,6 +37,14 @@ export abstract class ConnectionCommands<T, Q> extends CommandSender<T, Q> {
     return this.send(['select', db], ok);
   }
 
+  /** Logs in as the default user. */
+  auth(password: string | Uint8Array): Result<T, Q, 'OK'>;
+  /** Logs in as a user. A wrong password leaves the client as it was. */
+  auth(username: string, password: string | Uint8Array): Result<T, Q, 'OK'>;
+  auth(...credentials: Input[]): Result<T, Q, 'OK'> {
+    return this.send(['auth', ...credentials], ok);
+  }
+
   /** Describes the server and sets the protocol, which shapes the replies of `call` but not of typed methods. */
   hello(protocol?: 2 | 3, options?: HelloOptions): Result<T, Q, Hello> {
     const version = protocol === undefined ? [] : [protocol];

@@ -1,3 +1,15 @@
 import type { CommandFamily } from '../../server/command-table.js';
+import { container } from '../help.js';
+import { inspectingCommands } from './inspecting.js';
+import { logCommand } from './log.js';
+import { userCommands } from './users.js';
 
-export const aclFamily: CommandFamily = { group: 'server', commands: [] };
+export const aclFamily: CommandFamily = {
+  group: 'server',
+  commands: [
+    ...container('acl', 'Manages users and what they may do.'),
+    ...userCommands,
+    ...inspectingCommands,
+    logCommand,
+  ],
+};

@@ -2,11 +2,12 @@ import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
 import { ReplyError, syntaxError } from '../../base/errors.js';
 import { INT64_MAX } from '../../base/integers.js';
 import { OK, type Reply, verbatim } from '../../protocol/reply.js';
+import { Users } from '../../server/acl/users.js';
 import type { Client } from '../../server/client.js';
+import { describeClient, secondsSince } from '../../server/client-description.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { ADMIN_FLAGS } from '../admin/flags.js';
 import { readInteger, readIntegerBetween } from '../arguments.js';
-import { describeClient, hasUser, secondsSince, userNameOf } from './description.js';
 
 type Filter = (client: Client) => boolean;
 
@@ -45,8 +46,9 @@ function readKillFilter(killer: Client, option: Bytes, operand: Bytes): Filter {
     case 'laddr':
       return (client) => client.peer.localAddress === beforeNul(operand);
     case 'user':
-      if (!hasUser(killer.server, operand)) throw new ReplyError(`ERR No such user '${beforeNul(operand)}'`);
-      return (client) => userNameOf(client) === operand;
+      if (!killer.server.use(Users).byName.has(operand))
+        throw new ReplyError(`ERR No such user '${beforeNul(operand)}'`);
+      return (client) => client.userName === operand;
     case 'skipme':
       if (keyword(operand) === 'yes') return (client) => client !== killer;
       if (keyword(operand) === 'no') return () => true;

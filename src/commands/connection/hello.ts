@@ -1,6 +1,7 @@
 import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
 import { map, type Protocol, type Reply } from '../../protocol/reply.js';
+import { Users } from '../../server/acl/users.js';
 import type { Client } from '../../server/client.js';
 import { REDIS_VERSION } from '../../server/server.js';
 import { readInteger } from '../arguments.js';
@@ -32,8 +33,12 @@ export function hello(client: Client, argv: Bytes[]): Reply {
       throw new ReplyError(`ERR Syntax error in HELLO option '${beforeNul(argv[i])}'`);
     }
   }
-  if (credentials && credentials[0] !== 'default') {
-    throw new ReplyError('WRONGPASS invalid username-password pair or user is disabled.');
+  if (credentials) client.server.use(Users).logIn(client, credentials[0], credentials[1], argv[0]);
+  if (client.server.used(Users)?.hasLoggedIn(client) === false) {
+    throw new ReplyError(
+      'NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH <user> ' +
+        '<pass> option can be used to authenticate the client and select the RESP protocol version at the same time',
+    );
   }
 
   client.name = name;

@@ -2,6 +2,7 @@ import { arityError, ReplyError } from '../../base/errors.js';
 import { OK, status } from '../../protocol/reply.js';
 import type { CommandFamily } from '../../server/command-table.js';
 import { databaseAt, readInt32 } from '../arguments.js';
+import { auth } from './auth.js';
 import { hello } from './hello.js';
 
 const PONG = status('PONG');
@@ -48,6 +49,15 @@ export const connectionFamily: CommandFamily = {
         client.db = databaseAt(client, index);
         return OK;
       },
+    },
+    {
+      name: 'auth',
+      usage: '[username] password',
+      summary: 'Logs in, as the default user if no other is named.',
+      arity: -2,
+      flags: ALWAYS_ALLOWED,
+      categories: 'connection',
+      run: auth,
     },
     {
       name: 'hello',

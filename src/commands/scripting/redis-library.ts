@@ -7,8 +7,8 @@ import { toBytes, toNumber, truncate } from '../../lua/runtime/numbers.js';
 import { LuaError } from '../../lua/runtime/stack.js';
 import { Table } from '../../lua/runtime/table.js';
 import { type NativeBody, NO_RESULTS, type Results, type Value } from '../../lua/runtime/values.js';
+import { Users } from '../../server/acl/users.js';
 import { REDIS_VERSION } from '../../server/server.js';
-import { checkPermissions } from './checks.js';
 import { apiError, errorTable } from './error-tables.js';
 import { replyToLua } from './reply-to-lua.js';
 import type { ScriptRunner } from './runner.js';
@@ -55,7 +55,7 @@ function mayRun(run: ScriptRun, args: Value[]): boolean {
   const command = run.client.server.commands.find(argv);
   if (command === undefined) throw apiError('Invalid command passed to redis.acl_check_cmd()');
   if (!command.accepts(argv.length)) throw apiError('Wrong number of args for redis.acl_check_cmd()');
-  return checkPermissions(run, command, argv) === undefined;
+  return run.client.server.used(Users)?.findDenial(run.client, command, argv) === undefined;
 }
 
 function soleInteger(args: Value[], functionName: string): number {

@@ -1,6 +1,7 @@
 import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
 import { ReplyError, syntaxError } from '../../base/errors.js';
 import { slotOf, slotOfPattern } from '../../base/slots.js';
+import { Users } from '../../server/acl/users.js';
 import type { Client } from '../../server/client.js';
 import { readInteger } from '../arguments.js';
 import { KeyPattern } from './key-pattern.js';
@@ -19,12 +20,16 @@ export interface SortOptions {
 }
 
 /** A pattern reaches keys that the command does not name, so the checks on named keys are not enough. */
-function checkReach({ server }: Client, option: 'BY' | 'GET', pattern: Bytes, key: Bytes): void {
+function checkReach(client: Client, option: 'BY' | 'GET', pattern: Bytes, argv: Bytes[]): void {
+  const { server } = client;
   const isElement = option === 'GET' && beforeNul(pattern) === '#';
-  if (server.keyspace.settings['cluster-enabled'] && !isElement && slotOfPattern(pattern) !== slotOf(key)) {
+  if (server.keyspace.settings['cluster-enabled'] && !isElement && slotOfPattern(pattern) !== slotOf(argv[1])) {
     throw new ReplyError(
       `ERR ${option} option of SORT denied in Cluster mode when keys formed by the pattern may be in different slots.`,
     );
+  }
+  if (server.used(Users)?.mayReadAnyKey(client, server.commands.find(argv)!, argv) === false) {
+    throw new ReplyError(`ERR ${option} option of SORT denied due to insufficient ACL permissions.`);
   }
 }
 
@@ -53,11 +58,11 @@ export function readSortOptions(client: Client, argv: Bytes[], mayStore: boolean
       options.store = argv[++i];
     } else if (word === 'by' && following >= 1) {
       options.by = new KeyPattern(argv[++i]);
-      if (options.by.namesKeys) checkReach(client, 'BY', argv[i], argv[1]);
+      if (options.by.namesKeys) checkReach(client, 'BY', argv[i], argv);
       else options.sorts = false;
     } else if (word === 'get' && following >= 1) {
       options.get.push(new KeyPattern(argv[++i]));
-      checkReach(client, 'GET', argv[i], argv[1]);
+      checkReach(client, 'GET', argv[i], argv);
     } else {
       throw syntaxError();
     }

@@ -1,13 +1,10 @@
 import { map, type Reply, set, status } from '../../../protocol/reply.js';
+import { CATEGORIES } from '../../../server/acl/vocabulary.js';
 import type { Command } from '../../../server/command-table.js';
 import type { KeySpec } from '../../../server/key-specs.js';
 import { tipsOf } from './tips.js';
 
 /** In the order that Redis lists them. */
-const CATEGORIES = (
-  'keyspace read write set sortedset list hash string bitmap hyperloglog geo stream pubsub ' +
-  'admin fast slow blocking dangerous connection transaction scripting'
-).split(' ');
 
 interface KeyRange {
   first: number;

@@ -1,17 +1,9 @@
-import { type Bytes, beforeNul } from '../../base/bytes.js';
-import type { Client } from '../../server/client.js';
-import { PubSub } from '../../server/pubsub.js';
-import type { Server } from '../../server/server.js';
-import { Tracking } from '../../server/tracking.js';
-import { Watches } from '../../server/watches.js';
-
-export function userNameOf(_client: Client): Bytes {
-  return 'default';
-}
-
-export function hasUser(_server: Server, name: Bytes): boolean {
-  return name === 'default';
-}
+import { type Bytes, beforeNul } from '../base/bytes.js';
+import type { Client } from './client.js';
+import { PubSub } from './pubsub.js';
+import type { Server } from './server.js';
+import { Tracking } from './tracking.js';
+import { Watches } from './watches.js';
 
 /** Redis subtracts whole seconds, so an age can reach 1 within a millisecond. */
 export function secondsSince({ keyspace }: Server, time: number): number {
@@ -57,7 +49,7 @@ export function describeClient(client: Client): Bytes {
     multi: client.transaction?.queue.length ?? -1,
     watch: server.used(Watches)?.byClient.get(client)?.length ?? 0,
     cmd: client.lastCommand?.name ?? 'NULL',
-    user: userNameOf(client),
+    user: client.userName,
     redir: server.used(Tracking)?.trackers.get(client)?.redirect ?? -1,
     resp: client.protocol,
     'lib-name': client.libraryName,

@@ -1,0 +1,111 @@
+import type { Bytes } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import { map, OK, type Reply, set } from '../../protocol/reply.js';
+import { isOneWord } from '../../server/acl/invalid-rule.js';
+import type { Selector } from '../../server/acl/selector.js';
+import { Users } from '../../server/acl/users.js';
+import { type Client, DEFAULT_USER } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { ADMIN_FLAGS } from '../admin/flags.js';
+
+function setUser({ server }: Client, argv: Bytes[]): Reply {
+  if (!isOneWord(argv[2])) throw new ReplyError("ERR Usernames can't contain spaces or null characters");
+  server.use(Users).set(argv[2], argv.slice(3));
+  return OK;
+}
+
+function deleteUsers({ server }: Client, argv: Bytes[]): Reply {
+  const names = argv.slice(2);
+  if (names.includes(DEFAULT_USER)) throw new ReplyError("ERR The 'default' user cannot be removed");
+  return names.filter((name) => server.use(Users).delete(name)).length;
+}
+
+function selectorFields({ commands, keys, channels }: Selector): Reply[] {
+  return ['commands', commands.describe(), 'keys', keys.describe(), 'channels', channels.describe()];
+}
+
+function getUser({ server }: Client, argv: Bytes[]): Reply {
+  const user = server.use(Users).byName.get(argv[2]);
+  if (user === undefined) return null;
+  const [root, ...others] = user.selectors.map(selectorFields);
+  return map([
+    'flags',
+    set(user.flags),
+    'passwords',
+    [...user.passwords.hashes],
+    ...root,
+    'selectors',
+    others.map(map),
+  ]);
+}
+
+function userNames({ server }: Client): Bytes[] {
+  return [...server.use(Users).byName.keys()].sort();
+}
+
+function fileCommand(verb: string, summary: string): CommandSpec {
+  return {
+    name: `acl|${verb}`,
+    usage: '',
+    summary,
+    arity: 2,
+    flags: ADMIN_FLAGS,
+    differs: 'There is never an ACL file, so the answer is always the error that Redis gives without one.',
+    run() {
+      throw new ReplyError(
+        'ERR This Redis instance is not configured to use an ACL file. You may want to specify users via the ' +
+          'ACL SETUSER command and then issue a CONFIG REWRITE (assuming you have a Redis configuration file set) ' +
+          'in order to store users in the Redis configuration.',
+      );
+    },
+  };
+}
+
+/** The subcommands that change and list the users. */
+export const userCommands: CommandSpec[] = [
+  {
+    name: 'acl|setuser',
+    usage: 'username [rule ...]',
+    summary: 'Adds rules to a user, who is made if need be, switched off and with no rights.',
+    arity: -3,
+    flags: ADMIN_FLAGS,
+    run: setUser,
+  },
+  {
+    name: 'acl|deluser',
+    usage: 'username [username ...]',
+    summary: 'Removes users and drops their clients.',
+    arity: -3,
+    flags: ADMIN_FLAGS,
+    run: deleteUsers,
+  },
+  {
+    name: 'acl|getuser',
+    usage: 'username',
+    summary: "Gives a user's flags, password hashes and rules.",
+    arity: 3,
+    flags: ADMIN_FLAGS,
+    run: getUser,
+  },
+  {
+    name: 'acl|users',
+    usage: '',
+    summary: 'Names the users.',
+    arity: 2,
+    flags: ADMIN_FLAGS,
+    run: userNames,
+  },
+  {
+    name: 'acl|list',
+    usage: '',
+    summary: 'Gives each user as a line of rules.',
+    arity: 2,
+    flags: ADMIN_FLAGS,
+    run(client) {
+      const { byName } = client.server.use(Users);
+      return userNames(client).map((name) => `user ${name} ${byName.get(name)!.describe()}`);
+    },
+  },
+  fileCommand('load', 'Would replace the users with those of the ACL file.'),
+  fileCommand('save', 'Would write the users to the ACL file.'),
+];

@@ -1,0 +1,43 @@
+// The names that a rule may use.
+import { type Bytes, keyword } from '../../base/bytes.js';
+import type { Command, CommandTable } from '../command-table.js';
+
+/** In the order of ACL CAT and COMMAND INFO. */
+export const CATEGORIES: readonly string[] = (
+  'keyspace read write set sortedset list hash string array bitmap hyperloglog geo stream pubsub ' +
+  'admin fast slow blocking dangerous connection transaction scripting'
+).split(' ');
+
+/** Commands of Redis that the engine lacks. A rule may name them, so that a real deployment's rules load unchanged. */
+const ABSENT_COMMANDS =
+  `arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset
+  arnext arop arring arscan arseek arset asking bgrewriteaof bgsave cluster cluster|addslots cluster|addslotsrange
+  cluster|bumpepoch cluster|count-failure-reports cluster|countkeysinslot cluster|delslots cluster|delslotsrange
+  cluster|failover cluster|flushslots cluster|forget cluster|getkeysinslot cluster|help cluster|info cluster|keyslot
+  cluster|links cluster|meet cluster|migration cluster|myid cluster|myshardid cluster|nodes cluster|replicas
+  cluster|replicate cluster|reset cluster|saveconfig cluster|set-config-epoch cluster|setslot cluster|shards
+  cluster|slaves cluster|slot-stats cluster|slots cluster|syncslots dump failover function|dump function|restore
+  hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop latency|doctor latency|histogram lolwut
+  memory|doctor migrate module|load module|loadex module|unload psync readonly readwrite replconf replicaof restore
+  restore-asking save shutdown slaveof sync trimslots
+  vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem vsetattr vsim`.split(/\s+/);
+
+export interface NamedCommand {
+  /** Undefined for one that only Redis has. */
+  readonly command: Command | undefined;
+  readonly hasSubcommands: boolean;
+}
+
+/** A command or `command|subcommand`, in any letter case; undefined if Redis has none of that name. */
+export function commandNamed(commands: CommandTable, name: Bytes): NamedCommand | undefined {
+  const word = keyword(name);
+  const command = commands.named(word);
+  if (command) return { command, hasSubcommands: command.subcommands !== undefined };
+  if (!ABSENT_COMMANDS.includes(word)) return undefined;
+  return { command, hasSubcommands: ABSENT_COMMANDS.includes(`${word}|help`) };
+}
+
+export function commandsInCategory(commands: CommandTable, name: Bytes): Command[] | undefined {
+  const category = keyword(name);
+  return CATEGORIES.includes(category) ? commands.all.filter(({ categories }) => categories.has(category)) : undefined;
+}
