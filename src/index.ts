@@ -1,4 +1,7 @@
 export type { Client } from './api/client.js';
+export { type Cluster, type ClusterOptions, createCluster } from './api/cluster.js';
+export type { ClusterNode } from './api/cluster-node.js';
+export type { SlotMove } from './api/cluster-slot-move.js';
 export type { ScanOptions } from './api/commands/keys.js';
 export type { ScoredMember } from './api/commands/sorted-set-shapes.js';
 export type { StreamEntry } from './api/commands/stream-replies.js';

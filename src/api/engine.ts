@@ -1,6 +1,8 @@
 import { chooseSeed } from '../base/random.js';
+import { checkReachable } from '../cluster/member.js';
+import { Topology } from '../cluster/topology.js';
 import { commandTable } from '../commands/index.js';
-import type { ConfigOptions } from '../server/config/index.js';
+import { type ConfigOptions, checkConfigOptions } from '../server/config/index.js';
 import { type ScriptLimits, Server } from '../server/server.js';
 import { Client } from './client.js';
 import { Connection } from './connection.js';
@@ -28,6 +30,9 @@ export interface Clock {
   advance(ms: number): void;
 }
 
+/** @internal */
+export const ENGINE_OPTIONS = ['seed', 'clock', 'now', 'config', 'scriptLimits'] as const;
+
 /** The latest time that a `Date` can hold. */
 const LATEST_TIME = 8.64e15;
 
@@ -46,6 +51,11 @@ function checkedLimits(limits: ScriptLimits = {}): ScriptLimits {
   return Object.fromEntries(given);
 }
 
+function inClusterMode(config: ConfigOptions): ConfigOptions {
+  checkConfigOptions(config);
+  return { ...config, 'cluster-enabled': true };
+}
+
 /** A Redis server in this process. */
 export class Engine {
   /** Give this to `createEngine` to repeat a run. */
@@ -54,9 +64,9 @@ export class Engine {
   /** @internal */
   readonly server: Server;
 
-  /** @internal */
-  constructor(options: EngineOptions) {
-    checkOptions(options, ['seed', 'clock', 'now', 'config', 'scriptLimits']);
+  /** @internal With a `topology`, the engine is a node of that cluster. */
+  constructor(options: EngineOptions, topology?: Topology) {
+    checkOptions(options, ENGINE_OPTIONS);
     const { clock = 'system', now, config = {} } = options;
     if (clock !== 'system' && clock !== 'manual') throw new TypeError("clock must be 'system' or 'manual'");
     if (now !== undefined) checkTime(now, 'now');
@@ -65,21 +75,26 @@ export class Engine {
       seed: this.seed,
       manualClock: clock === 'manual',
       now,
-      config,
+      config: topology ? inClusterMode(config) : config,
       scriptLimits: checkedLimits(options.scriptLimits),
     });
     this.server = server;
+    const member = server.settings['cluster-enabled'] ? (topology ?? new Topology(this.seed)).join(server) : undefined;
     this.clock = {
       now: () => server.timers.now(),
       advance(ms) {
         checkTime(Number.isInteger(ms) ? server.timers.now() + ms : Number.NaN, "advance's argument");
-        server.advanceClock(ms);
+        const servers = member?.topology.members.map((each) => each.server) ?? [server];
+        // No node may act before every clock has moved.
+        for (const each of servers) each.timers.move(ms);
+        for (const each of servers) each.advanceClock(0);
       },
     };
   }
 
   /** A new client, on database 0. */
   connect(): Client {
+    checkReachable(this.server);
     return new Client(new Connection(this.server), TEXT_VIEW);
   }
 

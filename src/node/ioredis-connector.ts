@@ -1,5 +1,6 @@
 import { Duplex } from 'node:stream';
 import { type Engine, serverOf } from '../api/engine.js';
+import { checkReachable } from '../cluster/member.js';
 import { connectStream } from './in-process-stream.js';
 import { type Address, sharedEngine } from './shared-engines.js';
 
@@ -54,7 +55,16 @@ export class EngineConnector {
     this.engine = this.findEngine();
     const server = serverOf(this.engine);
     const socket = new InProcessSocket();
-    connectStream(socket, server);
+    let refusal: Error | undefined;
+    try {
+      checkReachable(server);
+      connectStream(socket, server);
+    } catch (error) {
+      // ioredis retries after an error on the socket, and gives up after one from here.
+      if (server.isClosed) throw error;
+      refusal = error as Error;
+      socket._read = () => {};
+    }
     this.socket = socket;
     // A closed engine never comes back, and retrying it would keep the process alive.
     this.options.retryStrategy ??= this.retryStrategy;
@@ -65,7 +75,7 @@ export class EngineConnector {
     socket.on('newListener', function announceOnceHeard(event) {
       if (event !== 'close') return;
       socket.off('newListener', announceOnceHeard);
-      Promise.resolve().then(() => socket.writableEnded || socket.announce());
+      Promise.resolve().then(() => (refusal ? socket.destroy(refusal) : socket.writableEnded || socket.announce()));
     });
     return socket;
   }

@@ -18,6 +18,8 @@ const ALLOWED_WHEN_SUBSCRIBED = new Set([
   'reset',
 ]);
 
+const ROUTING_CODES = new Set(['MOVED', 'ASK', 'TRYAGAIN', 'CROSSSLOT', 'CLUSTERDOWN']);
+
 /** A check that a feature installs only while it can refuse something. */
 export interface Gate {
   refuse(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined;
@@ -90,7 +92,13 @@ export function findRefusal(client: Client, command: Command, argv: readonly Byt
   );
 }
 
-/** The same for a command that a script calls, where the order differs. */
+/** The reply to an EXEC that was refused. A cluster's errors stay as they are, for the client to act on. */
+export function execRefusal(refusal: ReplyError): ReplyError {
+  if (ROUTING_CODES.has(refusal.code)) return refusal;
+  return new ReplyError(`EXECABORT Transaction discarded because of: ${refusal.bytes.replace(/^ERR /, '')}`);
+}
+
+/** Like `findRefusal`, for a command that a script calls, where the order differs. */
 export function findRefusalInScript(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
   const { permissions, memory, routing } = client.server.gates;
   return (

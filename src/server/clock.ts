@@ -62,6 +62,11 @@ export class Timers {
     this.rearm();
   }
 
+  /** From now on, reads the same time as `other`. */
+  setBy(other: Timers): void {
+    this.move(other.offset - this.offset);
+  }
+
   set(at: number, wake: Wake, run: Timer['run']): Timer {
     const timer: Timer = { at, wake, run };
     this.queue.splice(this.queue.findLastIndex((other) => other.at <= at) + 1, 0, timer);

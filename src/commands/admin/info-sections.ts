@@ -1,3 +1,4 @@
+import { memberOf } from '../../cluster/member.js';
 import { timeStamp } from '../../keyspace/access.js';
 import { Blocking } from '../../server/blocking.js';
 import type { Client } from '../../server/client.js';
@@ -18,8 +19,8 @@ export type InfoFields = Record<string, string | number>;
 const SECONDS_PER_DAY = 86_400;
 
 /** Forty hex digits that stay the same for one engine, and repeat with its seed and starting time. */
-function identifier({ options, startedAt }: Server, purpose: string): string {
-  return sha1Hex(`${purpose} ${options.seed} ${startedAt}`);
+function identifier(server: Server, purpose: string): string {
+  return sha1Hex(`${purpose} ${memberOf(server)?.id ?? server.options.seed} ${server.startedAt}`);
 }
 
 function humanBytes(bytes: number): string {

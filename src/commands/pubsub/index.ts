@@ -1,3 +1,4 @@
+import { memberOf } from '../../cluster/member.js';
 import type { CommandFamily, CommandSpec } from '../../server/command-table.js';
 import { keyAt } from '../../server/key-specs.js';
 import { PubSub } from '../../server/pubsub.js';
@@ -11,7 +12,12 @@ const publishingCommands: CommandSpec[] = [
     ...PUBLISHING,
     name: 'publish',
     summary: 'Sends a message to the subscribers of a channel, and of the patterns that match it.',
-    run: ({ server }, [, channel, message]) => server.used(PubSub)?.publish(channel, message) ?? 0,
+    run({ server }, [, channel, message]) {
+      const member = memberOf(server);
+      member?.topology.publish(member, channel, message);
+      // In a cluster, only this node's subscribers are counted.
+      return server.used(PubSub)?.publish(channel, message) ?? 0;
+    },
   },
   {
     ...PUBLISHING,

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
+import { memberOf } from '../../cluster/member.js';
 import { findRefusalInScript } from '../../server/checks.js';
 import type { Command } from '../../server/command-table.js';
 import { DebugSwitches } from '../../server/debug-switches.js';
@@ -7,7 +8,10 @@ import { MemoryLimit, outOfMemoryError } from '../../server/memory-limit.js';
 import type { ScriptRun } from './script-run.js';
 
 /** Why the script may not start, if there is a reason. */
-export function findStartRefusal({ flags, isReadOnlyCommand }: ScriptRun): ReplyError | undefined {
+export function findStartRefusal({ client, flags, isReadOnlyCommand }: ScriptRun): ReplyError | undefined {
+  if (flags?.has('no-cluster') && client.server.settings['cluster-enabled']) {
+    return new ReplyError("ERR Can not run script on cluster, 'no-cluster' flag is set.");
+  }
   if (flags === undefined || flags.has('no-writes') || !isReadOnlyCommand) return undefined;
   return new ReplyError('ERR Can not execute a script with write flag using *_ro command.');
 }
@@ -46,6 +50,12 @@ function checkMemory(run: ScriptRun, command: Command, argv: readonly Bytes[]): 
   return checkPermissions(run, command, argv) ?? outOfMemoryError();
 }
 
+/** A script with no `#!` line may use any slot of its node. */
+function checkOneSlot({ client, flags }: ScriptRun, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+  if (flags === undefined || flags.has('allow-cross-slot-keys')) return undefined;
+  return memberOf(client.server)?.routing.refuseSecondSlot(client, command, argv);
+}
+
 /** Why the script may not make this call, if there is a reason. The order is Redis's. */
 export function findCallRefusal(run: ScriptRun, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
   return (
@@ -53,6 +63,7 @@ export function findCallRefusal(run: ScriptRun, command: Command, argv: readonly
     checkAllowedInScript(run, command) ??
     checkWrite(run, command, argv) ??
     checkMemory(run, command, argv) ??
-    findRefusalInScript(run.client, command, argv)
+    findRefusalInScript(run.client, command, argv) ??
+    checkOneSlot(run, command, argv)
   );
 }

@@ -15,6 +15,11 @@ export function optionText(name: string, value: unknown): string {
   throw new TypeError(`Config parameter '${name}' must be a string, a number or a boolean`);
 }
 
+export function checkConfigOptions(options: ConfigOptions): void {
+  if (typeof options === 'object' && options !== null && !(Symbol.iterator in options)) return;
+  throw new TypeError('config must be an object of parameter names and values');
+}
+
 function refusal(name: Bytes, reason: string): ReplyError {
   return new ReplyError(`ERR CONFIG SET failed (possibly related to argument '${beforeNul(name)}') - ${reason}`);
 }
@@ -42,9 +47,7 @@ export class Config {
   private readonly values = new Map<Parameter, unknown>();
 
   constructor(options: ConfigOptions) {
-    if (typeof options !== 'object' || options === null || Symbol.iterator in options) {
-      throw new TypeError('config must be an object of parameter names and values');
-    }
+    checkConfigOptions(options);
     for (const [name, value] of Object.entries(options)) this.configure(name, value);
     if (this.settings['cluster-enabled']) this.configure('databases', 1);
   }

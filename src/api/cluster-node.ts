@@ -1,0 +1,56 @@
+import { bytesToText } from '../base/bytes.js';
+import { ipOf, portOf } from '../cluster/addresses.js';
+import { type Member, memberOf } from '../cluster/member.js';
+import type { Client } from './client.js';
+import type { Engine } from './engine.js';
+
+/** One master of a cluster. */
+export class ClusterNode {
+  /** The node as an engine, for whatever takes one. */
+  readonly engine: Engine;
+  /** As CLUSTER MYID gives it. */
+  readonly id: string;
+  /** @internal */
+  readonly member: Member;
+
+  /** @internal */
+  constructor(engine: Engine) {
+    this.engine = engine;
+    this.member = memberOf(engine.server)!;
+    this.id = this.member.id;
+  }
+
+  /** The host that redirections name. */
+  get host(): string {
+    return bytesToText(ipOf(this.member));
+  }
+
+  /** The port that redirections name: 7000, 7001 and so on, until `listen` gives the node a real one. */
+  get port(): number {
+    return portOf(this.member);
+  }
+
+  /** The ranges of slots that it owns, each with both ends included. */
+  get slots(): [first: number, last: number][] {
+    return this.member.slots.rangesOf(this.member);
+  }
+
+  get isUp(): boolean {
+    return !this.member.isDown;
+  }
+
+  /** A new client of this node alone, which throws MOVED and ASK instead of following them. */
+  connect(): Client {
+    return this.engine.connect();
+  }
+
+  /** Takes the node down: it drops its clients and refuses new ones. The others know at once. */
+  stop(): void {
+    this.member.topology.setDown(this.member, true);
+  }
+
+  /** Brings the node back, with the data that it had. */
+  start(): void {
+    this.member.topology.setDown(this.member, false);
+  }
+}

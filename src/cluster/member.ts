@@ -1,0 +1,146 @@
+import type { Bytes } from '../base/bytes.js';
+import { Hook } from '../base/hook.js';
+import { SLOT_COUNT, slotOf } from '../base/slots.js';
+import { push } from '../protocol/reply.js';
+import { Blocking } from '../server/blocking.js';
+import { PubSub } from '../server/pubsub.js';
+import type { Server } from '../server/server.js';
+import { Routing } from './routing.js';
+import { SlotMap } from './slot-map.js';
+import type { Topology } from './topology.js';
+
+const members = new WeakMap<Server, Member>();
+
+/** Undefined outside cluster mode. */
+export function memberOf(server: Server): Member | undefined {
+  return members.get(server);
+}
+
+/** Throws what a client would meet in connecting to a node that is down. */
+export function checkReachable(server: Server): void {
+  if (server.isClosed || !memberOf(server)?.isDown) return;
+  throw Object.assign(new Error('connect ECONNREFUSED: the cluster node is stopped'), { code: 'ECONNREFUSED' });
+}
+
+/** One server's part in a cluster. */
+export class Member {
+  readonly server: Server;
+  readonly topology: Topology;
+  readonly id: string;
+  readonly shardId: string;
+  readonly routing: Routing;
+  readonly slots = new SlotMap<Member>();
+  /** Slots on their way out, with the node that each goes to. */
+  readonly migrating = new Map<number, Member>();
+  /** Slots on their way in, with the node that each comes from. */
+  readonly importing = new Map<number, Member>();
+  /** Of two nodes that claim a slot, the one with the higher epoch has it. */
+  epoch = 0;
+  /** `suspected` while too few masters are left to agree that it has failed. */
+  health: 'up' | 'suspected' | 'failed' = 'up';
+  /** The node has gone down or come back. */
+  readonly healthChanged = new Hook<[]>();
+  private inbox: (() => void)[] = [];
+  private hasNews = false;
+
+  constructor(server: Server, topology: Topology, id: string, shardId: string) {
+    this.server = server;
+    this.topology = topology;
+    this.id = id;
+    this.shardId = shardId;
+    this.routing = new Routing(this);
+    members.set(server, this);
+    server.gates.routing = this.routing;
+    server.settling.add(() => this.catchUp());
+    server.config.changed.add((name) => name === 'cluster-require-full-coverage' && this.noteNews(this));
+  }
+
+  get isDown(): boolean {
+    return this.health !== 'up';
+  }
+
+  /** Whether more than half of the masters that serve slots are up. */
+  get hasMajority(): boolean {
+    const masters = [...this.slots.counts.keys()];
+    return masters.filter((master) => !master.isDown).length > masters.length / 2;
+  }
+
+  /** Redis's `cluster_state`. */
+  get isClusterOk(): boolean {
+    if (this.slots.assigned === SLOT_COUNT && this.topology.downCount === 0) return true;
+    const isCovered = this.slots.assigned === SLOT_COUNT && this.slotCountWhere('failed') === 0;
+    return (isCovered || !this.server.settings['cluster-require-full-coverage']) && this.hasMajority;
+  }
+
+  slotCountWhere(health: Member['health']): number {
+    let total = 0;
+    for (const [owner, count] of this.slots.counts) if (owner.health === health) total += count;
+    return total;
+  }
+
+  owns(slot: number): boolean {
+    return this.slots.ownerOf(slot) === this;
+  }
+
+  /** Dead keys count until something removes them. */
+  keyCountIn(slot: number): number {
+    return this.server.keyspace.databases[0].contents.keys.tableAt(slot)?.size ?? 0;
+  }
+
+  keysIn(slot: number, most = Number.POSITIVE_INFINITY): Bytes[] {
+    const table = this.server.keyspace.databases[0].contents.keys.tableAt(slot);
+    const keys: Bytes[] = [];
+    let cursor = 0;
+    do cursor = table?.scan(cursor, (key) => void keys.push(key)) ?? 0;
+    while (cursor !== 0 && keys.length < most);
+    return keys.slice(0, most);
+  }
+
+  /**
+   * Has this node run `task` as soon as `sender` is between commands, and before its own next one. Running it at
+   * once would let a listener here call back into the sender in the middle of its command.
+   */
+  post(sender: Member, task: () => void): void {
+    if (this.server.isClosed || this.inbox.push(task) > 1) return;
+    sender.server.defer(() => this.server.defer(() => this.inbox.length > 0 && this.server.atomically(() => {})));
+  }
+
+  /** Slots have changed hands or a node has gone down, which may concern this node's waiting clients. */
+  noteNews(sender: Member): void {
+    if (this.hasNews) return;
+    this.hasNews = true;
+    this.post(sender, () => {
+      this.hasNews = false;
+      this.dropLostShardChannels();
+      this.redirectBlockedClients();
+    });
+  }
+
+  catchUp(): void {
+    if (this.inbox.length === 0) return;
+    const tasks = this.inbox;
+    this.inbox = [];
+    for (const task of tasks) task();
+  }
+
+  private dropLostShardChannels(): void {
+    const pubSub = this.server.used(PubSub);
+    if (!pubSub) return;
+    for (const [name, clients] of pubSub.shardChannels.byName.entries()) {
+      const slot = slotOf(name);
+      if (this.owns(slot) || this.importing.has(slot)) continue;
+      for (const client of [...clients]) {
+        pubSub.unsubscribe(client, 'shardChannels', name);
+        client.push(push(['sunsubscribe', name, pubSub.shardChannels.countOf(client)]));
+      }
+    }
+  }
+
+  private redirectBlockedClients(): void {
+    for (const client of this.server.clients.values()) {
+      const key = client.blocked?.wait.options.keys[0];
+      const refusal = key === undefined ? undefined : this.routing.refuseWaiting(client, key);
+      if (refusal) this.server.use(Blocking).interrupt(client, refusal);
+    }
+  }
+}

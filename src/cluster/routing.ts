@@ -1,0 +1,123 @@
+import type { Bytes } from '../base/bytes.js';
+import { ReplyError } from '../base/errors.js';
+import { Hook } from '../base/hook.js';
+import { slotOf } from '../base/slots.js';
+import type { Gate } from '../server/checks.js';
+import type { Client } from '../server/client.js';
+import type { Command } from '../server/command-table.js';
+import type { Member } from './member.js';
+import { errorFor, scriptErrorFor, type Verdict } from './verdicts.js';
+
+/** The keys and shard channels that a command names. */
+export function routedNames(command: Command, argv: readonly Bytes[]): Bytes[] {
+  return command.keyPositions(argv)?.map(({ index }) => argv[index]) ?? [];
+}
+
+/** Decides whether a node serves a command, and where it sends the client if not. */
+export class Routing implements Gate {
+  /** Clients that have sent ASKING. It covers the next command, or the whole transaction begun next. */
+  readonly asking = new Set<Client>();
+  /** Clients that have sent READONLY, which only CLIENT LIST shows, since every node is a master. */
+  readonly readOnly = new Set<Client>();
+  /** A command with keys has been judged, in a script too. */
+  readonly routed = new Hook<[client: Client, command: Command, names: readonly Bytes[], verdict: Verdict]>();
+  private readonly member: Member;
+  /** The slot of the running command's declared keys. */
+  private declaredSlot: number | undefined;
+  /** By a script's own client: the slot that the script is held to. */
+  private readonly scriptSlots = new WeakMap<Client, number>();
+
+  constructor(member: Member) {
+    this.member = member;
+    member.server.clientReset.add((client) => {
+      this.asking.delete(client);
+      this.readOnly.delete(client);
+    });
+    member.server.settling.add(() => {
+      for (const client of this.asking) {
+        if (client.lastCommand?.name !== 'asking' && !client.transaction && !client.postponed) {
+          this.asking.delete(client);
+        }
+      }
+    });
+  }
+
+  refuse(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+    this.member.catchUp();
+    const queue = command.name === 'exec' ? client.transaction?.queue : undefined;
+    const names = queue?.flatMap((queued) => routedNames(queued.command, queued.argv)) ?? routedNames(command, argv);
+    const verdict = this.judge(client, command, names);
+    this.declaredSlot = verdict?.slot;
+    return verdict && errorFor(verdict, client);
+  }
+
+  refuseInScript(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+    const verdict = this.judge(client, command, routedNames(command, argv));
+    return verdict && scriptErrorFor(verdict, command);
+  }
+
+  /** Holds a script to the slot of its declared keys or, if it has none, of the first key it uses. */
+  refuseSecondSlot(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+    const [name] = routedNames(command, argv);
+    if (name === undefined) return undefined;
+    const slot = this.declaredSlot ?? this.scriptSlots.get(client) ?? slotOf(name);
+    this.scriptSlots.set(client, slot);
+    if (slot === slotOf(name)) return undefined;
+    return new ReplyError('ERR Script attempted to access keys that do not hash to the same slot');
+  }
+
+  /** Why a blocked client can wait no longer for `key` here, if there is a reason. */
+  refuseWaiting(client: Client, key: Bytes): ReplyError | undefined {
+    const { member } = this;
+    const slot = slotOf(key);
+    const to = member.slots.ownerOf(slot);
+    if (!member.isClusterOk) return errorFor({ outcome: 'down', slot }, client);
+    if (to === member || member.importing.has(slot)) return undefined;
+    return errorFor(to ? { outcome: 'moved', slot, to } : { outcome: 'unowned', slot }, client);
+  }
+
+  private judge(client: Client, command: Command, names: Bytes[]): Verdict | undefined {
+    if (names.length === 0) return undefined;
+    const verdict = this.decide(client, command, names);
+    this.routed.emit(client, command, names, verdict);
+    return verdict;
+  }
+
+  /** The order is Redis's. */
+  private decide(client: Client, command: Command, names: Bytes[]): Verdict {
+    const { member } = this;
+    const slot = slotOf(names[0]);
+    for (let i = 1; i < names.length; i++) if (slotOf(names[i]) !== slot) return { outcome: 'cross-slot', slot };
+    const owner = member.slots.ownerOf(slot);
+    if (owner === undefined) return { outcome: 'unowned', slot };
+    const outage = member.isClusterOk ? undefined : outageFor(client, command);
+    if (outage) return { outcome: outage, slot };
+
+    const destination = owner === member ? member.migrating.get(slot) : undefined;
+    if (destination) {
+      const missing = missingCount(client, command, names);
+      if (missing === names.length) return { outcome: 'ask', slot, to: destination };
+      return { outcome: missing > 0 ? 'unstable' : 'served', slot };
+    }
+    if (member.importing.has(slot) && (this.asking.has(client.caller ?? client) || command.flags.has('asking'))) {
+      const isSplit = names.some((name) => name !== names[0]) && missingCount(client, command, names) > 0;
+      return { outcome: isSplit ? 'unstable' : 'served', slot };
+    }
+    return owner === member ? { outcome: 'served', slot } : { outcome: 'moved', slot, to: owner };
+  }
+}
+
+/** What a command is told while the cluster is down, unless the settings let it through. */
+function outageFor(client: Client, command: Command): 'down' | 'read-only' | undefined {
+  const { settings } = client.server;
+  if (command.flags.has('pubsub')) return settings['cluster-allow-pubsubshard-when-down'] ? undefined : 'down';
+  if (!settings['cluster-allow-reads-when-down']) return 'down';
+  return command.flags.has('write') ? 'read-only' : undefined;
+}
+
+/** A shard channel is never missing: it stays with the owner until the slot changes hands. */
+function missingCount({ db }: Client, command: Command, names: readonly Bytes[]): number {
+  if (command.flags.has('pubsub')) return 0;
+  const { contents, keyspace } = db;
+  return names.filter((key) => contents.peek(key) === undefined || contents.isDead(key, keyspace.now)).length;
+}

@@ -1,0 +1,21 @@
+import { type Bytes, beforeNul } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import { type Member, memberOf } from '../../cluster/member.js';
+import type { Reply } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { Handler } from '../../server/command-table.js';
+
+/** A handler that needs cluster mode. */
+export function inCluster(run: (member: Member, argv: Bytes[], client: Client) => Reply): Handler {
+  return (client, argv) => {
+    const member = memberOf(client.server);
+    if (member === undefined) throw new ReplyError('ERR This instance has cluster support disabled');
+    return run(member, argv, client);
+  };
+}
+
+export function memberNamed({ topology }: Member, id: Bytes, complaint = 'Unknown node'): Member {
+  const found = topology.members.find((member) => member.id === id);
+  if (found === undefined) throw new ReplyError(`ERR ${complaint} ${beforeNul(id)}`);
+  return found;
+}
