@@ -10,6 +10,7 @@ import { Client, type ClientOutput, type Peer } from './client.js';
 import { Timers } from './clock.js';
 import type { Command, CommandTable } from './command-table.js';
 import { Config, type ConfigOptions } from './config/index.js';
+import type { Interception } from './interception.js';
 import { MemoryLimit } from './memory-limit.js';
 import type { Pause } from './pause.js';
 import type { Settings } from './settings.js';
@@ -57,6 +58,8 @@ export class Server {
   currentClient: Client | undefined = undefined;
   /** Set while CLIENT PAUSE is in force. */
   pause: Pause | undefined = undefined;
+  /** Set once a testing tool is in use. */
+  interception: Interception | undefined = undefined;
   isClosed = false;
 
   /** A command is about to run, inside EXEC and scripts too. */

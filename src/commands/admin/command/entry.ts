@@ -4,8 +4,6 @@ import type { Command } from '../../../server/command-table.js';
 import type { KeySpec } from '../../../server/key-specs.js';
 import { tipsOf } from './tips.js';
 
-/** In the order that Redis lists them. */
-
 interface KeyRange {
   first: number;
   last: number;
