@@ -10,6 +10,7 @@ test.each([
   ['CONFIG SET hz 1 RequirePass secret timeout 0', 'CONFIG SET hz 1 RequirePass * timeout 0'],
   ['CONFIG SET hz requirepass secret', 'CONFIG SET hz requirepass *'],
   ['MIGRATE host 1 k 0 1 AUTH2 user secret', 'MIGRATE host 1 k 0 1 AUTH2 * *'],
+  ['ACL DRYRUN app AUTH app secret', 'ACL DRYRUN app AUTH * *'],
   ['SET auth requirepass', 'SET auth requirepass'],
   ['CONFIG GET requirepass hz', 'CONFIG GET requirepass hz'],
   ['ACL', 'ACL'],
