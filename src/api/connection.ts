@@ -3,7 +3,7 @@ import { Hook } from '../base/hook.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client, ClientOutput } from '../server/client.js';
 import { dispatch } from '../server/dispatch.js';
-import { connectionError, Interception, refusedConnectionError } from '../server/interception.js';
+import { connectionError, refusedConnectionError } from '../server/interception.js';
 import type { Server } from '../server/server.js';
 import { toBytes } from './inputs.js';
 import type { Request } from './sender.js';
@@ -28,7 +28,7 @@ export class Connection implements ClientOutput {
   private awaited: Awaited | undefined = undefined;
 
   constructor(server: Server) {
-    if (server.used(Interception)?.faults?.refusesConnection()) throw refusedConnectionError();
+    if (server.interception?.faults?.refusesConnection()) throw refusedConnectionError();
     this.client = server.connect(this);
   }
 
@@ -58,10 +58,10 @@ export class Connection implements ClientOutput {
       if (this.awaited === noting) this.awaited = undefined;
       return reply;
     }
+    if (early !== undefined && 'error' in early) throw early.error;
+    if (early !== undefined) return Promise.resolve(early.reply);
     return new Promise((resolve, reject) => {
-      if (early === undefined) this.awaited = { resolve, reject };
-      else if ('reply' in early) resolve(early.reply);
-      else reject(early.error);
+      this.awaited = { resolve, reject };
     });
   }
 
@@ -89,7 +89,7 @@ export class Connection implements ClientOutput {
     const replies: Reply[] = [];
     this.awaited = { resolve: (reply) => replies.push(reply), reject() {} };
     try {
-      client.server.used(Interception)?.faults?.hurry(client);
+      client.server.interception?.faults?.hurry(client);
     } finally {
       this.awaited = undefined;
       client.postponed = undefined;

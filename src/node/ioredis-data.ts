@@ -25,7 +25,7 @@ export function seedData(engine: Engine, data: SeedData, { db = 0, keyPrefix = '
     }
   }
   const client = engine.connect();
-  client.connection.client.isAuthenticated = true;
+  client.connection.client.isTrusted = true;
   try {
     for (const request of requests) {
       const reply = client.connection.run(request);

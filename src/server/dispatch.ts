@@ -1,12 +1,11 @@
 import type { Bytes } from '../base/bytes.js';
-import { ReplyError } from '../base/errors.js';
+import type { ReplyError } from '../base/errors.js';
 import { type Reply, status } from '../protocol/reply.js';
 import { Blocking } from './blocking.js';
-import { findRefusal, unknownCommandError } from './checks.js';
+import { execRefusal, findRefusal, unknownCommandError } from './checks.js';
 import type { Client } from './client.js';
 import type { Command } from './command-table.js';
 import { execute } from './execute.js';
-import { Interception } from './interception.js';
 import type { Pause } from './pause.js';
 import { isQueueable } from './transaction.js';
 import { Wait } from './wait.js';
@@ -40,7 +39,7 @@ export function dispatch(client: Client, argv: Bytes[], handle: Router = receive
 }
 
 function receive(client: Client, argv: Bytes[]): Reply | undefined {
-  const interception = client.server.used(Interception);
+  const interception = client.server.interception;
   if (interception === undefined) return route(client, argv);
   interception.received.emit(client, argv);
   return interception.faults ? interception.faults.route(client, argv) : route(client, argv);
@@ -75,7 +74,7 @@ export function refuse(client: Client, command: Command | undefined, refusal: Re
   if (command?.name === 'exec') {
     client.transaction = undefined;
     server.used(Watches)?.unwatch(client);
-    error = new ReplyError(`EXECABORT Transaction discarded because of: ${refusal.bytes.replace(/^ERR /, '')}`);
+    error = execRefusal(refusal);
   }
   if (command) server.stats.of(command).rejected++;
   server.stats.countError(error);

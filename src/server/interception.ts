@@ -3,6 +3,7 @@ import { Hook } from '../base/hook.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from './client.js';
 import type { Handler } from './command-table.js';
+import type { Server } from './server.js';
 
 /** What makes requests and connections fail on purpose. */
 export interface FaultSource {
@@ -20,10 +21,14 @@ export class Interception {
   faults: FaultSource | undefined = undefined;
   /** Answers SCAN, HSCAN, SSCAN and ZSCAN, with the help of their own handlers. */
   scans: ((client: Client, argv: Bytes[], scan: Handler) => ReturnType<Handler>) | undefined = undefined;
+
+  constructor(server: Server) {
+    server.interception = this;
+  }
 }
 
 export function interceptableScan(scan: Handler): Handler {
-  return (client, argv) => client.server.used(Interception)?.scans?.(client, argv, scan) ?? scan(client, argv);
+  return (client, argv) => client.server.interception?.scans?.(client, argv, scan) ?? scan(client, argv);
 }
 
 /** An error as a socket would give it. */

@@ -3,10 +3,10 @@ import { ReplyError } from '../base/errors.js';
 import { encodeReply } from '../protocol/encode.js';
 import type { Reply } from '../protocol/reply.js';
 import { type BytesReader, heldSize, RequestParser } from '../protocol/request-parser.js';
+import { Users } from './acl/users.js';
 import type { Client, ClientOutput, Peer } from './client.js';
 import { dispatch } from './dispatch.js';
 import { IdleTimeout } from './idle-timeout.js';
-import { Interception } from './interception.js';
 import type { Server } from './server.js';
 import type { OutputLimit } from './settings.js';
 
@@ -67,7 +67,7 @@ export class Session implements ClientOutput {
       { maxBulkLength: () => server.settings['proto-max-bulk-len'], authenticated: () => this.isAuthenticated },
       transport.readBytes,
     );
-    if (server.used(Interception)?.faults?.refusesConnection()) {
+    if (server.interception?.faults?.refusesConnection()) {
       if (transport.refuse) transport.refuse();
       else transport.close();
       return;
@@ -81,7 +81,11 @@ export class Session implements ClientOutput {
     this.client = server.connect(this, transport.peer);
     this.idleTimeout.clients.add(this.client);
     this.idleTimeout.watch(this.client);
-    if (transport.isRemote && server.settings['protected-mode'] && this.isAuthenticated) {
+    if (
+      transport.isRemote &&
+      server.settings['protected-mode'] &&
+      (server.used(Users)?.defaultUser.passwords.acceptsAny ?? true)
+    ) {
       server.stats.connectionsRejected++;
       this.client.send(new ReplyError(PROTECTED_MODE));
       this.closeAfterReplies(this.client);

@@ -1,0 +1,45 @@
+import type { Bytes } from '../../base/bytes.js';
+import type { Client } from '../../server/client.js';
+import type { Command } from '../../server/command-table.js';
+import type { Server } from '../../server/server.js';
+import { isQueueable } from '../../server/transaction.js';
+import type { FaultRule } from './rule.js';
+import { type RequestTest, requestTest } from './selectors.js';
+
+/** A rule in force, with its counts. */
+export class ArmedFault {
+  readonly rule: FaultRule;
+  readonly reached: Promise<void>;
+  count = 0;
+  private readonly selects: RequestTest | undefined;
+  private matchesToSkip: number;
+  private markReached!: () => void;
+
+  constructor(server: Server, rule: FaultRule) {
+    this.rule = { ...rule };
+    this.selects = rule.effect === 'refuse-connections' ? undefined : requestTest(server, rule);
+    this.matchesToSkip = rule.after ?? 0;
+    this.reached = new Promise((resolve) => {
+      this.markReached = resolve;
+    });
+  }
+
+  /** Inside MULTI an error refuses the command as it is queued, as Redis's own do. The rest wait for it to run, at EXEC. */
+  matches(client: Client, command: Command, argv: readonly Bytes[]): boolean {
+    const { selects } = this;
+    const { transaction } = client;
+    if (selects === undefined) return false;
+    if (transaction === undefined || this.rule.effect === 'error') return selects(client, command, argv);
+    if (isQueueable(command)) return false;
+    if (selects(client, command, argv)) return true;
+    return command.name === 'exec' && transaction.queue.some((queued) => selects(client, queued.command, queued.argv));
+  }
+
+  /** Counts a match, and returns true if the fault strikes this one. */
+  strikes(): boolean {
+    if (this.count === this.rule.times || this.matchesToSkip-- > 0) return false;
+    this.count++;
+    this.markReached();
+    return true;
+  }
+}

@@ -1,0 +1,47 @@
+import { Client as TypedClient } from '../../api/client.js';
+import { many, toBytes } from '../../api/inputs.js';
+import type { Bytes } from '../../base/bytes.js';
+import { passesMatch } from '../../base/glob.js';
+import type { Client } from '../../server/client.js';
+import type { Command } from '../../server/command-table.js';
+import type { Server } from '../../server/server.js';
+import { chooseError } from './errors.js';
+import type { FaultSelectors, RequestRule } from './rule.js';
+
+export type RequestTest = (client: Client, command: Command, argv: readonly Bytes[]) => boolean;
+
+/** What client libraries send by themselves as they connect. A test that counts commands does not mean these. */
+const HANDSHAKE = /^(?:hello|auth|select|info|readonly|client\|.*)$/;
+
+function commandTest(server: Server, rule: RequestRule): (command: Command) => boolean {
+  const error = rule.effect === 'error' ? chooseError(rule.error) : undefined;
+  if (rule.command === undefined) return (command) => !HANDSHAKE.test(command.name) && (error?.suits(command) ?? true);
+  const chosen = new Set<Command>();
+  for (const name of many(rule.command)) {
+    const command = typeof name === 'string' ? server.commands.named(name.trim().replace(/\s+/, '|')) : undefined;
+    if (command === undefined) throw new TypeError(`There is no command called '${String(name)}'`);
+    for (const member of [command, ...(command.subcommands?.values() ?? [])]) chosen.add(member);
+  }
+  if (chosen.size === 0) throw new TypeError('command must name at least one command');
+  return (command) => chosen.has(command);
+}
+
+function clientTest(server: Server, chosen: FaultSelectors['client']): (client: Client) => boolean {
+  if (chosen === undefined) return () => true;
+  if (typeof chosen === 'number') return ({ id }) => id === chosen;
+  if (typeof chosen === 'string') return ({ name }) => name === chosen;
+  if (chosen instanceof TypedClient && chosen.connection.client.server === server) {
+    return (client) => client === chosen.connection.client;
+  }
+  throw new TypeError("client must be a connection's name, its CLIENT ID, or a client from this engine's connect()");
+}
+
+export function requestTest(server: Server, rule: RequestRule): RequestTest {
+  const isCommand = commandTest(server, rule);
+  const isClient = clientTest(server, rule.client);
+  const pattern = rule.key === undefined ? undefined : toBytes(rule.key);
+  return (client, command, argv) =>
+    isCommand(command) &&
+    isClient(client) &&
+    (pattern === undefined || command.keysIn(argv).some((key) => passesMatch(pattern, key)));
+}
