@@ -23,6 +23,7 @@ function flagsOf(client: Client): string {
     d: client.server.used(Watches)?.isSpoiled(client),
     c: client.closeAfterReply,
     U: client.peer.address.endsWith(':0'),
+    r: client.isReadOnly,
     e: client.noEvict,
     T: client.noTouch,
   };

@@ -64,6 +64,8 @@ export class Client {
   isMonitor = false;
   noTouch = false;
   noEvict = false;
+  /** READONLY, in a cluster. */
+  isReadOnly = false;
   /** CLIENT REPLY OFF. */
   isMuted = false;
   /** CLIENT REPLY SKIP sets 2: its own reply and the next. */
@@ -117,6 +119,7 @@ export class Client {
     this.name = '';
     this.noTouch = false;
     this.noEvict = false;
+    this.isReadOnly = false;
     this.isMuted = false;
     this.repliesToSkip = 0;
   }
