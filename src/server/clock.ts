@@ -58,6 +58,8 @@ export class Timers {
   /** Moves the clock by `ms`, either way. The caller then runs what is due. */
   move(ms: number): void {
     this.offset += ms;
+    // Read first, so that a step back has shifted the timers before one is armed.
+    this.now();
     this.disarm();
     this.rearm();
   }
