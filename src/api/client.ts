@@ -1,4 +1,4 @@
-import { ReplyError } from '../base/errors.js';
+import { ReplyError, traced } from '../base/errors.js';
 import type { Reply } from '../protocol/reply.js';
 import { Commands } from './commands/index.js';
 import { type Connection, toArgv } from './connection.js';
@@ -83,7 +83,7 @@ export class Client<T = string> extends Commands<T, undefined> {
   }
 
   private decoded<R>(reply: Reply, decode: Decoder<T, R>): R {
-    if (typeof reply === 'object' && reply instanceof ReplyError) throw reply;
+    if (typeof reply === 'object' && reply instanceof ReplyError) throw traced(reply);
     return decode(reply, this.view);
   }
 

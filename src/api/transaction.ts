@@ -1,5 +1,5 @@
 import type { Bytes } from '../base/bytes.js';
-import { ReplyError } from '../base/errors.js';
+import { ReplyError, traced } from '../base/errors.js';
 import type { Reply } from '../protocol/reply.js';
 import { isQueueable } from '../server/transaction.js';
 import { Commands } from './commands/index.js';
@@ -52,7 +52,7 @@ export class Transaction<T = string, Q extends unknown[] = []> extends Commands<
       item instanceof ReplyError ? item : queue[i].decode(item, this.view),
     );
     const failure = results.find((result) => result instanceof ReplyError);
-    if (failure) throw new TransactionError(failure, results);
+    if (failure) throw traced(new TransactionError(failure, results));
     return results as Q;
   }
 
@@ -78,13 +78,13 @@ export class Transaction<T = string, Q extends unknown[] = []> extends Commands<
 
   private runAll(commands: Bytes[][]): Reply {
     const opened = this.connection.run(['multi']);
-    if (opened instanceof ReplyError) throw opened;
+    if (opened instanceof ReplyError) throw traced(opened);
     try {
       const refusal = commands.map((argv) => this.connection.run(argv)).find((reply) => reply instanceof ReplyError);
       const reply = this.connection.run(['exec']);
       if (!(reply instanceof ReplyError)) return reply;
       reply.cause = refusal;
-      throw reply;
+      throw traced(reply);
     } finally {
       // Only a pause can interrupt the sequence; the client must not be left inside MULTI.
       this.connection.client.transaction = undefined;

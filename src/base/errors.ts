@@ -17,10 +17,20 @@ export class ReplyError extends Error {
   /** @param line The error line with its code first, one character per byte. */
   constructor(line: string) {
     const bytes = line.slice(0, lengthWithoutLineEnds(line)).replace(/[\r\n]/g, ' ');
+    // A trace from here would hold only the engine's own frames, and cost ten times the command.
+    const traceLimit = Error.stackTraceLimit;
+    Error.stackTraceLimit = 0;
     super(bytesToText(bytes));
+    Error.stackTraceLimit = traceLimit;
     this.code = this.message.split(' ', 1)[0];
     this.bytes = bytes;
   }
+}
+
+/** Gives an error reply the stack trace of the call that is about to throw it. */
+export function traced(error: ReplyError): ReplyError {
+  Error.captureStackTrace?.(error, traced);
+  return error;
 }
 
 export function syntaxError(): ReplyError {

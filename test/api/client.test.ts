@@ -253,3 +253,13 @@ test('a waiting client takes no other call, and closing rejects its wait', async
   await expect(popped).rejects.toThrow('closed while it waited');
   expect(() => engine.connect()).toThrow('The engine is closed');
 });
+
+test.each([
+  ['a call', (redis) => redis.lpop('text')],
+  ['a transaction', (redis) => redis.multi().lpop('text').exec()],
+  ['a refused transaction', (redis) => redis.multi().call('NOPE').exec()],
+])("the error of %s has its caller's line in its stack", (_, act) => {
+  const redis = createEngine().connect();
+  redis.set('text', 'v');
+  expect(() => act(redis)).toThrow(expect.objectContaining({ stack: expect.stringContaining('client.test.ts') }));
+});

@@ -60,17 +60,6 @@ async function generatorsFor(families: readonly string[] | undefined): Promise<f
   return [sequences(focus, all)];
 }
 
-/** Many replies here are errors, and capturing a stack for each would take much of the run. */
-function withoutStackTraces<R>(work: () => R): R {
-  const limit = Error.stackTraceLimit;
-  Error.stackTraceLimit = 0;
-  try {
-    return work();
-  } finally {
-    Error.stackTraceLimit = limit;
-  }
-}
-
 async function check(
   sequence: Sequence,
   redis: RedisRunner,
@@ -78,11 +67,8 @@ async function check(
   { onSetAside }: FuzzOptions,
 ): Promise<void> {
   const now = Date.now();
-  const run = withoutStackTraces(() => runOnEngine(sequence, { seed: 1, now }));
-  if (run.crash) {
-    const { stack } = runOnEngine(sequence, { seed: 1, now }).crash as Error;
-    throw new Error(`${scenarioSource(sequence, run)}\nThe engine threw ${stack}`);
-  }
+  const run = runOnEngine(sequence, { seed: 1, now });
+  if (run.crash) throw new Error(`${scenarioSource(sequence, run)}\nThe engine threw ${(run.crash as Error).stack}`);
   const frames = await redis.replay(sequence, run).catch(async (error) => {
     // Shrinking needs a server that works.
     await redis.restart();
