@@ -1,6 +1,7 @@
 import { type Bytes, beforeNul } from './bytes.js';
 import { type FloatFormat, type FloatLiteral, readFloatLiteral, roundLiteral, spellsInfinity } from './float-syntax.js';
 import { type Decimal, grisu2 } from './grisu.js';
+import { parseInt64 } from './integers.js';
 
 const DOUBLE: FloatFormat = { precision: 53, minExponent: -1074, maxExponent: 971 };
 /** Too short to overflow or vanish, and read alike by C and JavaScript. */
@@ -31,7 +32,8 @@ function escapesRangeCheck({ base, digits, exponent }: FloatLiteral): boolean {
 
 /** Reads a score: decimal, hexadecimal or infinite, with no spaces, and neither too large nor too small for a double. */
 export function parseDouble(text: Bytes): number | undefined {
-  return readDouble(text, 'refuse');
+  const whole = parseInt64(text);
+  return typeof whole === 'number' ? whole : readDouble(text, 'refuse');
 }
 
 /**

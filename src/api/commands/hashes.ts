@@ -85,10 +85,10 @@ export abstract class HashCommands<T, Q> extends CommandSender<T, Q> {
   /** Sets fields, clearing their TTLs. Gives the number that are new. */
   hset(key: Key, values: Pairs): Result<T, Q, number>;
   hset(key: Key, first: Input | Pairs, ...rest: Input[]): Result<T, Q, number> {
-    return this.send(
-      rest.length > 0 ? ['hset', key, first as Input, ...rest] : ['hset', key, ...flatPairs(first as Pairs)],
-      count,
-    );
+    if (rest.length === 0) return this.send(['hset', key, ...flatPairs(first as Pairs)], count);
+    // A spread inside an array literal takes longer than the usual call's own work.
+    if (rest.length === 1) return this.send(['hset', key, first as Input, rest[0]], count);
+    return this.send(['hset', key, first as Input, ...rest], count);
   }
 
   /** Like `hset`, but gives `OK`. */

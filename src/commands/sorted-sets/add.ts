@@ -11,11 +11,14 @@ import { scoreReply } from './replies.js';
 export type AddFlag = 'nx' | 'xx' | 'gt' | 'lt' | 'ch' | 'incr';
 
 const ADD_FLAGS: readonly AddFlag[] = ['nx', 'xx', 'gt', 'lt', 'ch', 'incr'];
+const NO_FLAGS: ReadonlySet<AddFlag> = new Set();
+/** What starts with a digit or a sign is no flag. */
+const NINE = 0x39;
 
 /** The words of `allowed` that follow the key, repeats included. */
 export function leadingFlags(argv: Bytes[], allowed: readonly AddFlag[]): AddFlag[] {
   const flags: AddFlag[] = [];
-  for (let i = 2; i < argv.length; i++) {
+  for (let i = 2; i < argv.length && argv[i].charCodeAt(0) > NINE; i++) {
     const word = keyword(argv[i]) as AddFlag;
     if (!allowed.includes(word)) break;
     flags.push(word);
@@ -58,13 +61,7 @@ export function addEntries(db: Database, key: Bytes, entries: ScoredMember[], fl
   return flags.has('ch') ? added + updated : added;
 }
 
-function add(db: Database, argv: Bytes[], implied?: AddFlag): Reply {
-  const words = leadingFlags(argv, ADD_FLAGS);
-  const flags = new Set(words);
-  if (implied) flags.add(implied);
-  const first = 2 + words.length;
-  const count = (argv.length - first) / 2;
-  if (count === 0 || !Number.isInteger(count)) throw syntaxError();
+function checkFlags(flags: ReadonlySet<AddFlag>, count: number): void {
   if (flags.has('nx') && flags.has('xx')) {
     throw new ReplyError('ERR XX and NX options at the same time are not compatible');
   }
@@ -72,6 +69,16 @@ function add(db: Database, argv: Bytes[], implied?: AddFlag): Reply {
     throw new ReplyError('ERR GT, LT, and/or NX options at the same time are not compatible');
   }
   if (flags.has('incr') && count > 1) throw new ReplyError('ERR INCR option supports a single increment-element pair');
+}
+
+function add(db: Database, argv: Bytes[], implied?: AddFlag): Reply {
+  const words = leadingFlags(argv, ADD_FLAGS);
+  const first = 2 + words.length;
+  if (implied) words.push(implied);
+  const flags = words.length === 0 ? NO_FLAGS : new Set(words);
+  const count = (argv.length - first) / 2;
+  if (count === 0 || !Number.isInteger(count)) throw syntaxError();
+  if (flags.size > 0) checkFlags(flags, count);
   const entries: ScoredMember[] = [];
   for (let i = first; i < argv.length; i += 2) entries.push({ member: argv[i + 1], score: readDouble(argv[i]) });
   return addEntries(db, argv[1], entries, flags);
