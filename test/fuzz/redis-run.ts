@@ -51,6 +51,7 @@ export class RedisRunner {
     await this.#control.call('FUNCTION', 'FLUSH');
     const names = new Set([...this.#clients.keys(), ...run.received.keys()]);
     await Promise.all([...names].map((name) => this.#prepare(name, protocol)));
+    await this.#forgetUsers();
     for (const batch of batches(run.sent)) await this.#send(batch);
     await this.#settle();
     const received = new Map([...this.#clients].map(([name, connection]) => [name, connection.take()]));
@@ -82,6 +83,13 @@ export class RedisRunner {
     connection.send(encodeCommand(['RESET']) + encodeCommand(greeting(name, protocol)));
     await connection.until(() => connection.inbox.at(-2)?.text === 'RESET');
     connection.take();
+  }
+
+  /** Only after RESET, since deleting a user drops its connections. */
+  async #forgetUsers(): Promise<void> {
+    const names = (plain(await this.#control.call('ACL', 'USERS')) as string[]).filter((name) => name !== 'default');
+    if (names.length > 0) await this.#control.call('ACL', 'DELUSER', ...names);
+    await this.#control.call('ACL', 'LOG', 'RESET');
   }
 
   async #send(batch: Sent[]): Promise<void> {
