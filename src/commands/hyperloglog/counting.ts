@@ -49,6 +49,7 @@ function countOne(db: Database, key: Bytes): Int64 {
 export const countingCommands: CommandSpec[] = [
   {
     name: 'pfadd',
+    differs: 'Where a damaged value ends halfway through an opcode, Redis reads on past its end; here that byte is 0.',
     usage: 'key [element ...]',
     summary: 'Shows elements to a HyperLogLog.',
     arity: -2,

@@ -13,7 +13,8 @@ export default {
         (runs) => SPARSE_HEADER + runs,
       ),
     ),
-    damage: pick(['\0', '\x01', '\x80', '\x83', '\xff', 'x']),
+    // `x` starts an opcode of two bytes. With its second byte missing, Redis reads past the end of the string.
+    damage: pick(['\0', '\x01', '\x80', '\x83', '\xff', 'x\0']),
   },
   creates: ['PFADD key member...'],
   smallConfig: { 'hll-sparse-max-bytes': '30' },

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
-import { type Grammar, pick, weighted } from '../grammar.js';
+import { type Grammar, pick, unordered, weighted } from '../grammar.js';
 
 const SCRIPTS = [
   "return redis.call('GET', KEYS[1])",
@@ -38,7 +38,7 @@ export default {
     weighted(0.2, 'SCRIPT FLUSH [SYNC|ASYNC]'),
     weighted(2, 'FUNCTION LOAD [REPLACE] library'),
     weighted(3, '(FCALL|FCALL_RO) functionname #key [value...]'),
-    'FUNCTION LIST LIBRARYNAME libraryname [WITHCODE]',
+    unordered('FUNCTION LIST [LIBRARYNAME libraryname] [WITHCODE]'),
     weighted(0.5, 'FUNCTION DELETE libraryname'),
     weighted(0.2, 'FUNCTION (FLUSH|STATS|KILL)'),
   ],
