@@ -1,0 +1,54 @@
+/** Where a server is, and how to log in to it. */
+export interface RedisAddress {
+  socket: { host: string; port: number } | { path: string };
+  /** For TLS, the name that the server's certificate must bear. */
+  certifiedAs?: string;
+  username?: string;
+  password?: string;
+  database?: number;
+}
+
+const FORM = 'redis://[[user]:password@]host[:port][/database], rediss://… for TLS, or unix:///path';
+
+function decoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    throw new Error('the URL has a stray %: write it as %25');
+  }
+}
+
+/** No error quotes the URL, since a password may stand anywhere in one that is malformed. */
+export function parseRedisUrl(text: string): RedisAddress {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol === 'unix:' && url.host + url.search + url.hash === '') {
+    return { socket: { path: decoded(url.pathname) } };
+  }
+  if (
+    !url ||
+    !/^rediss?:$/.test(url.protocol) ||
+    !url.hostname ||
+    !/^\/?\d*$/.test(url.pathname + url.search + url.hash)
+  ) {
+    throw new Error(`the URL must be ${FORM}, with any / ? # or @ in a password percent-encoded`);
+  }
+  const host = url.hostname.replace(/^\[|\]$/g, '');
+  // As for redis-cli, a lone word before the @ is the password.
+  const [username, password] = url.password ? [url.username, url.password] : ['', url.username];
+  return {
+    socket: { host, port: Number(url.port || 6379) },
+    certifiedAs: url.protocol === 'rediss:' ? host : undefined,
+    username: decoded(username) || undefined,
+    password: decoded(password) || undefined,
+    database: url.pathname.length > 1 ? Number(url.pathname.slice(1)) : undefined,
+  };
+}
+
+export function describeAddress({ socket }: RedisAddress): string {
+  return 'path' in socket ? socket.path : `${socket.host}:${socket.port}`;
+}
+
+/** Hides whatever may be a password in a message that quotes the command line. */
+export function withoutPasswords(message: string): string {
+  return message.replace(/(:\/\/|:)[^\n]*@/g, '$1***@');
+}
