@@ -29,7 +29,7 @@ function inTurn(name: string, run: Link['run']): Link {
   };
 }
 
-export function clientSource({ connection }: Client<unknown>): Source {
+export function clientSource({ connection }: Client | Client<Uint8Array>): Source {
   const link = inTurn('the engine', (commands) => runOn(connection, commands));
   return { findsMasters: false, links: async () => [link], isClosed: () => connection.client.isClosed };
 }

@@ -30,6 +30,8 @@ export function orThrow(answer: Answer): Exclude<Answer, ReplyError> {
 /** A target's masters, with every failure that can pass tried again. Only for commands that are safe to repeat. */
 export class Servers {
   topology: Topology = { masters: [], isCluster: false, identity: '' };
+  /** Found again after a failure, since a cluster client replaces a lost connection. */
+  private links: Link[] = [];
   private readonly source: Source;
   private readonly retries: number;
   private readonly signal: AbortSignal | undefined;
@@ -42,14 +44,15 @@ export class Servers {
 
   async survey(): Promise<Topology> {
     this.topology = await this.persist(() => survey(this.source));
+    this.links = this.topology.masters;
     return this.topology;
   }
 
   run(master: Link, commands: Bytes[][]): Promise<Answer[]> {
     return this.persist(async (isRetry) => {
-      const link = isRetry ? (await this.source.links()).find(({ name }) => name === master.name) : master;
+      if (isRetry) this.links = await this.source.links();
+      const link = this.links.find(({ name }) => name === master.name);
       if (!link) throw new Error(`The master at ${master.name} is out of the client's reach`);
-      if (isRetry) master.run = link.run;
       const answers = await link.run(commands);
       for (const answer of answers) if (answer instanceof ReplyError && PASSING.includes(answer.code)) throw answer;
       return answers;
@@ -64,7 +67,8 @@ export class Servers {
     const answers: Answer[] = [];
     let open = commands.map((_, index) => index);
     return this.persist(async (isRetry) => {
-      for (const link of isRetry ? await this.source.links() : this.topology.masters) {
+      if (isRetry) this.links = await this.source.links();
+      for (const link of this.links) {
         if (open.length === 0) break;
         const replies = await link.run(open.flatMap((index) => [['ASKING'], commands[index]]));
         for (const [place, index] of open.entries()) answers[index] = replies[2 * place + 1];
