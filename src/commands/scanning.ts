@@ -2,6 +2,7 @@ import { type Bytes, keyword } from '../base/bytes.js';
 import { ReplyError, syntaxError } from '../base/errors.js';
 import { passesMatch } from '../base/glob.js';
 import { parseUint64 } from '../base/unsigned.js';
+import type { Keyspace } from '../keyspace/keyspace.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from '../server/client.js';
 import type { Collection, CollectionClass } from '../values/collection.js';
@@ -57,16 +58,19 @@ export function scanPage<V>(
   start: number,
   { count, pattern }: ScanOptions,
   onMatch: (key: Bytes, value: V) => void,
+  trace?: Keyspace['trace'],
 ): number {
   let examined = 0;
   const visit = (key: Bytes, value: V): void => {
     examined++;
     if (passesMatch(pattern, key)) onMatch(key, value);
+    else trace?.({ kind: 'key-filtered', key, by: 'match', wanted: pattern });
   };
   let stepsLeft = count * STEPS_PER_ENTRY;
   let cursor = start;
   do cursor = step(cursor, visit);
   while (cursor !== 0 && stepsLeft-- > 0 && examined < count);
+  trace?.({ kind: 'page-ended', cursor, examined, count });
   return cursor;
 }
 
@@ -105,6 +109,7 @@ export function scanCollection<C extends Collection>(
     start,
     options,
     (member, stored) => scanner.addEntry(page, member, stored, options.withValues, value),
+    client.db.keyspace.trace,
   );
   return [String(cursor), page];
 }

@@ -32,6 +32,7 @@ function sampleRound(db: Database, wanted: number): Round {
     });
   } while (sweep.cursor !== 0 && --steps > 0 && dead.length + living < wanted);
 
+  db.keyspace.trace?.({ kind: 'expiry-sampled', db, dead, living, isPassOver: sweep.cursor === 0 });
   for (const key of dead) db.expire(key);
   if (living > 0) {
     const mean = livingTtlSum / living;

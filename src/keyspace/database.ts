@@ -161,7 +161,7 @@ export class Database {
   /** Like `delete`, with no event. */
   remove(key: Bytes, cause: RemovalCause): boolean {
     const value = this.take(key, cause === 'expire' || cause === 'eviction' ? 'expiry-or-eviction' : 'command');
-    if (value !== undefined) this.keyspace.lazyFree.freeValue(value, cause);
+    if (value !== undefined) this.keyspace.lazyFree.freeValue(key, value, cause);
     return value !== undefined;
   }
 
@@ -187,9 +187,10 @@ export class Database {
 
   /** Lazy expiry without a lookup. Returns true if the key was dead. */
   expireIfDead(key: Bytes): boolean {
-    const isDead = this.contents.isDead(key, this.keyspace.now);
-    if (isDead) this.expire(key);
-    return isDead;
+    if (!this.contents.isDead(key, this.keyspace.now)) return false;
+    this.keyspace.trace?.({ kind: 'key-found-dead', db: this, key });
+    this.expire(key);
+    return true;
   }
 
   deadlineOf(key: Bytes): Int64 | undefined {
@@ -203,6 +204,7 @@ export class Database {
     sweep.earliest = deadlines.size === 0 ? time : Math.min(sweep.earliest, time);
     sweep.earliestThisPass = Math.min(sweep.earliestThisPass, time);
     deadlines.tableFor(key).set(key, deadline);
+    this.keyspace.trace?.({ kind: 'deadline-set', db: this, key, deadline: time });
     this.signal(key);
   }
 
@@ -269,13 +271,15 @@ export class Database {
     table.store.setValue(entry, value);
     this.unaccount(key, previous);
     this.account(key, value);
-    this.keyspace.lazyFree.freeValue(previous, 'server-del');
+    this.keyspace.lazyFree.freeValue(key, previous, 'server-del');
     return previous;
   }
 
   private dropDeadline(key: Bytes): boolean {
     const deadlines = this.contents.deadlines;
-    return deadlines.size > 0 && deadlines.tableFor(key).delete(key);
+    if (deadlines.size === 0 || !deadlines.tableFor(key).delete(key)) return false;
+    this.keyspace.trace?.({ kind: 'deadline-dropped', db: this, key });
+    return true;
   }
 
   private account(key: Bytes, value: Value): void {

@@ -2,11 +2,14 @@ import type { Bytes } from '../base/bytes.js';
 import { Hook } from '../base/hook.js';
 import { DictContext } from '../structures/dict-context.js';
 import type { EncodingSettings, ValueContext } from '../values/context.js';
+import { POINTER_BYTES } from '../values/memory.js';
 import type { ValueType } from '../values/value.js';
 import type { AccessSettings } from './access.js';
 import { Contents } from './contents.js';
 import { Database } from './database.js';
+import type { Candidate } from './eviction.js';
 import { LazyFreeQueue } from './lazy-free.js';
+import type { KeyspaceSignal } from './signals.js';
 
 const EMPTY_DATABASE_BYTES = 64;
 
@@ -51,6 +54,8 @@ export class Keyspace implements ValueContext {
   readonly dicts: DictContext;
   readonly databases: readonly Database[];
   readonly lazyFree = new LazyFreeQueue(this);
+  /** Best last. A candidate may have been deleted or used since it was scored. */
+  readonly evictionPool: Candidate[] = [];
   stats = new KeyspaceStats();
   /** The current instant in ms. It is set before a command and stands still through it, or through a whole EXEC. */
   now = 0;
@@ -61,6 +66,8 @@ export class Keyspace implements ValueContext {
   plainNodeThreshold = 0;
   /** Counts every change to a key. */
   changes = 0;
+  /** Set while the lab is watching. */
+  trace: ((signal: KeyspaceSignal) => void) | undefined = undefined;
 
   /** A key was written, removed or given another deadline. WATCH, blocked clients and tracking listen here. */
   readonly keyChanged = new Hook<[db: Database, key: Bytes, cause: 'command' | 'expiry-or-eviction']>();
@@ -74,6 +81,7 @@ export class Keyspace implements ValueContext {
   constructor(settings: KeyspaceSettings, seed: number) {
     this.settings = settings;
     this.dicts = new DictContext(seed);
+    this.dicts.hasRoomFor = (buckets) => buckets * POINTER_BYTES <= this.roomLeft;
     const databases: Database[] = [];
     for (let index = 0; index < settings.databases; index++) databases.push(new Database(this, index));
     this.databases = databases;

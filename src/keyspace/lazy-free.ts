@@ -1,4 +1,5 @@
 import Denque from 'denque';
+import type { Bytes } from '../base/bytes.js';
 import { Collection } from '../values/collection.js';
 import { storedBytes, type Value } from '../values/value.js';
 import type { Contents } from './contents.js';
@@ -17,7 +18,9 @@ interface Garbage {
   release(limit: number): number;
 }
 
-interface Job {
+export interface Job {
+  /** The key that held the value; undefined for a flushed database. */
+  readonly key: Bytes | undefined;
   readonly garbage: Garbage;
   /** What the job adds to INFO's counters: 1 for a value, and 1 for each key of a flushed database. */
   readonly objects: number;
@@ -75,8 +78,8 @@ class FlushedContents implements Garbage {
 export class LazyFreeQueue {
   pendingObjects = 0;
   pendingBytes = 0;
+  readonly jobs = new Denque<Job>();
   private readonly keyspace: Keyspace;
-  private readonly jobs = new Denque<Job>();
 
   constructor(keyspace: Keyspace) {
     this.keyspace = keyspace;
@@ -86,16 +89,17 @@ export class LazyFreeQueue {
     return this.jobs.isEmpty();
   }
 
-  freeValue(value: Value, cause: RemovalCause): void {
+  freeValue(key: Bytes, value: Value, cause: RemovalCause): void {
     // A string is one allocation, however long.
     if (!(value instanceof Collection)) return;
     const isCostly = value.freeEffort > LAZY_FREE_THRESHOLD;
     const isLazy = isCostly && (cause === 'unlink' || this.keyspace.settings[`lazyfree-lazy-${cause}`]);
-    this.free(value, 1, isLazy);
+    this.free({ key, garbage: value, objects: 1 }, value.freeEffort, isLazy);
   }
 
   freeContents(contents: Contents, isLazy: boolean): void {
-    this.free(new FlushedContents(contents), contents.keys.size, isLazy);
+    const keyCount = contents.keys.size;
+    this.free({ key: undefined, garbage: new FlushedContents(contents), objects: keyCount }, keyCount, isLazy);
   }
 
   /** Frees up to `limit` elements, oldest job first. */
@@ -112,17 +116,19 @@ export class LazyFreeQueue {
       } else {
         this.pendingBytes -= bytesBefore - job.garbage.bytes;
       }
+      this.keyspace.trace?.({ kind: 'value-released', job, released, isFinished: released < remaining });
       remaining -= released;
     }
   }
 
-  private free(garbage: Garbage, objects: number, isLazy: boolean): void {
-    if (!isLazy) {
-      garbage.release(Number.POSITIVE_INFINITY);
-      return;
+  private free(job: Job, effort: number, isLazy: boolean): void {
+    if (isLazy) {
+      this.jobs.push(job);
+      this.pendingObjects += job.objects;
+      this.pendingBytes += job.garbage.bytes;
+    } else {
+      job.garbage.release(Number.POSITIVE_INFINITY);
     }
-    this.jobs.push({ garbage, objects });
-    this.pendingObjects += objects;
-    this.pendingBytes += garbage.bytes;
+    this.keyspace.trace?.({ kind: isLazy ? 'value-queued' : 'value-freed', job, effort });
   }
 }

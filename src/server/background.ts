@@ -34,6 +34,18 @@ export class Background {
     return Math.round(1000 / this.server.settings.hz);
   }
 
+  /** When the next tick is planned, if one is. A snapshot saves this and puts it back. */
+  get plan(): { at: number | undefined; isAsleep: boolean } {
+    return { at: this.tickTimer?.at, isAsleep: this.isAsleep };
+  }
+
+  set plan({ at, isAsleep }) {
+    this.server.timers.cancel(this.tickTimer);
+    this.tickTimer = undefined;
+    this.isAsleep = isAsleep;
+    if (at !== undefined) this.planTick(at);
+  }
+
   /** Makes ticks run on time, for a listening socket or a subscriber, until the returned function is called. */
   keepPunctual(): () => void {
     let isReleased = false;
@@ -81,20 +93,30 @@ export class Background {
 
   private runDueTicks(firstDue: number, skipped: number): void {
     const keyspace = this.server.keyspace;
+    const { now } = keyspace;
     const period = this.period;
-    const dueTicks = 1 + Math.floor((keyspace.now - firstDue) / period);
-    const isStopped = this.ticksPaused || this.isHeld;
-    let isBusy = !isStopped;
-    for (let done = 0; done < dueTicks && isBusy; done++) isBusy = this.tick();
+    const lastDue = now - ((now - firstDue) % period);
+    let due = this.ticksPaused || this.isHeld ? Number.POSITIVE_INFINITY : firstDue;
+    let isBusy = false;
+    while (due <= lastDue) {
+      // A tick that is made up sees its own instant. The last is merely late, and sees the present.
+      keyspace.now = due === lastDue ? now : due;
+      isBusy = this.tick();
+      const next = isBusy ? due + period : this.firstTickAfterDeath(due + period);
+      due = due < lastDue && now > keyspace.earliestDeadline ? Math.min(next, lastDue) : next;
+    }
+    keyspace.now = now;
 
     this.isAsleep = !isBusy;
-    const nextTick = firstDue + dueTicks * period;
-    const firstDeath = keyspace.earliestDeadline + 1;
-    if (isBusy) this.planTick(nextTick);
-    else if (!isStopped && this.activeExpiry.isRunning && firstDeath < Number.MAX_SAFE_INTEGER) {
-      this.planTick(nextTick + Math.max(0, Math.ceil((firstDeath - nextTick) / period)) * period);
-    }
+    if (due < Number.MAX_SAFE_INTEGER) this.planTick(due);
     if (this.sliceTimer === undefined) this.runSlices(skipped);
+  }
+
+  /** Of the ticks from `from` on, the first that could find something dead. */
+  private firstTickAfterDeath(from: number): number {
+    if (!this.activeExpiry.isRunning) return Number.POSITIVE_INFINITY;
+    const wait = this.server.keyspace.earliestDeadline + 1 - from;
+    return from + Math.max(0, Math.ceil(wait / this.period)) * this.period;
   }
 
   private planSlice(): void {

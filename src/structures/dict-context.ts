@@ -1,4 +1,5 @@
 import { Random } from '../base/random.js';
+import type { DictSignal } from './dict-signals.js';
 
 /** Exact counts of the work done by a group of tables. They are always on, and never steer anything. */
 export class DictWork {
@@ -13,12 +14,16 @@ export class DictWork {
 
 /** What all the tables of one engine share. */
 export class DictContext {
-  /** One seed for all, so a hash computed for one table serves another. */
+  /** For the tables made from now on. */
   hashSeed: number;
   readonly random: Random;
   readonly work = new DictWork();
   /** While false, no resize starts and no rehash advances. */
   resizing = true;
+  /** Whether memory allows another bucket array. Only the tables of a database ask. */
+  hasRoomFor: (buckets: number) => boolean = () => true;
+  /** Set while the lab is watching. */
+  trace: ((signal: DictSignal) => void) | undefined = undefined;
 
   constructor(seed: number) {
     this.hashSeed = new Random(seed, 'hashing').uint32() | 0;

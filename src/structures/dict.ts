@@ -10,6 +10,8 @@ const FEWEST_BUCKETS = 4;
 const SHRINK_RATIO = 8;
 /** A rehash step gives up after this many empty buckets, so that a sparse table cannot stall a command. */
 const EMPTY_BUCKETS_PER_STEP = 10;
+/** When memory is short a table puts off growing, but only up to this many entries for each bucket. */
+const HIGHEST_LOAD = 1.618;
 const NOT_REHASHING = -1;
 const NO_BUCKETS = new Int32Array(0);
 
@@ -44,12 +46,15 @@ export class Dict<V> implements Iterable<[string, V]> {
   mainSize = 0;
   /** @internal */
   totals: TableTotals | undefined = undefined;
+  /** Its own, since restoring a snapshot changes the context's. */
+  private hashSeed: number;
 
   constructor(options?: DictOptions);
   /** @internal */
   constructor(context: DictContext);
   constructor(from: DictOptions | DictContext = {}) {
     this.context = from instanceof DictContext ? from : new DictContext(chooseSeed(from.seed));
+    this.hashSeed = this.context.hashSeed;
   }
 
   /** The number of entries. */
@@ -103,26 +108,9 @@ export class Dict<V> implements Iterable<[string, V]> {
   scan(cursor: number, visit: (key: string, value: V) => void): number {
     if (this.size === 0) return 0;
     this.context.work.cursorSteps++;
-    if (!this.isRehashing) {
-      const mask = this.main.length - 1;
-      this.visitChain(this.main[cursor & mask], visit);
-      return nextCursor(cursor, mask);
-    }
-
-    // An entry may be in either table, so a step covers the same hashes in both: one bucket of the small
-    // table, and every bucket of the large one that it splits into.
-    const growing = this.main.length < this.target.length;
-    const small = growing ? this.main : this.target;
-    const large = growing ? this.target : this.main;
-    const smallMask = small.length - 1;
-    const largeMask = large.length - 1;
-    this.visitChain(small[cursor & smallMask], visit);
-    let position = cursor;
-    do {
-      this.visitChain(large[position & largeMask], visit);
-      position = nextCursor(position, largeMask);
-    } while ((position & (smallMask ^ largeMask)) !== 0);
-    return position;
+    const next = this.isRehashing ? this.scanBothTables(cursor, visit) : this.scanTable(this.main, cursor, visit);
+    this.context.trace?.({ kind: 'cursor-stepped', dict: this, cursor, next });
+    return next;
   }
 
   /** Visits each entry once, in bucket order. Do not use the table in `visit`; loop over `entries()` for that. */
@@ -195,13 +183,16 @@ export class Dict<V> implements Iterable<[string, V]> {
   /** @internal */
   hash(key: string): number {
     if (typeof key !== 'string') throw new TypeError(`A Dict key must be a string, not ${typeof key}`);
-    return hashKey(key, this.context.hashSeed);
+    return hashKey(key, this.hashSeed);
   }
 
   /** @internal Looks a key up, paying for one step of a running rehash. */
   find(key: string, hash: number): Entry {
+    this.context.trace?.({ kind: 'key-hashed', dict: this, key, hash });
     if (this.isRehashing) this.stepFor(hash);
-    return this.locate(key, hash);
+    const entry = this.locate(key, hash);
+    this.context.trace?.({ kind: 'chain-walked', dict: this, key, hash, entry });
+    return entry;
   }
 
   /** @internal Looks a key up and changes nothing. */
@@ -221,16 +212,19 @@ export class Dict<V> implements Iterable<[string, V]> {
     table[bucket] = entry;
     if (table === this.main) this.mainSize++;
     if (this.totals) this.totals.size++;
+    this.context.trace?.({ kind: 'entry-added', dict: this, table, bucket, entry });
     return entry;
   }
 
   /** @internal */
   remove(entry: Entry): void {
+    const key = this.store.key(entry);
     if (this.redirect(entry, this.store.next(entry)) === this.main) this.mainSize--;
     const last = this.size;
     if (entry !== last) this.redirect(last, entry);
     this.store.remove(entry);
     if (this.totals) this.totals.size--;
+    this.context.trace?.({ kind: 'entry-removed', dict: this, key });
     this.shrinkIfSparse();
   }
 
@@ -242,7 +236,8 @@ export class Dict<V> implements Iterable<[string, V]> {
   /** @internal */
   growIfFull(): void {
     if (this.isRehashing || this.size < this.main.length) return;
-    if (this.context.resizing || this.size === 0) this.resize(this.size + 1);
+    if (this.size === 0 || (this.context.resizing && this.canAffordToGrow())) this.resize(this.size + 1);
+    else this.context.trace?.({ kind: 'resize-put-off', dict: this });
   }
 
   /** @internal */
@@ -259,6 +254,7 @@ export class Dict<V> implements Iterable<[string, V]> {
     copy.target = this.target.slice();
     copy.rehashIndex = this.rehashIndex;
     copy.mainSize = this.mainSize;
+    copy.hashSeed = this.hashSeed;
     return copy;
   }
 
@@ -276,6 +272,17 @@ export class Dict<V> implements Iterable<[string, V]> {
     return count;
   }
 
+  /** @internal Visits the bucket that the cursor's low bits name, and returns the cursor after it. */
+  scanTable(table: Int32Array, cursor: number, visit: (key: string, value: V) => void): number {
+    const store = this.store;
+    const mask = table.length - 1;
+    this.context.trace?.({ kind: 'bucket-visited', dict: this, table, cursor });
+    for (let entry = table[cursor & mask]; entry !== NO_ENTRY; entry = store.next(entry)) {
+      visit(store.key(entry), store.value(entry));
+    }
+    return nextCursor(cursor, mask);
+  }
+
   private searchChain(first: Entry, key: string, hash: number): Entry {
     const store = this.store;
     for (let entry = first; entry !== NO_ENTRY; entry = store.next(entry)) {
@@ -285,9 +292,20 @@ export class Dict<V> implements Iterable<[string, V]> {
     return NO_ENTRY;
   }
 
-  private visitChain(first: Entry, visit: (key: string, value: V) => void): void {
-    const store = this.store;
-    for (let entry = first; entry !== NO_ENTRY; entry = store.next(entry)) visit(store.key(entry), store.value(entry));
+  /**
+   * An entry may be in either table, so a step covers the same hashes in both: one bucket of the small table, and
+   * every bucket of the large one that it splits into.
+   */
+  private scanBothTables(cursor: number, visit: (key: string, value: V) => void): number {
+    const growing = this.main.length < this.target.length;
+    const small = growing ? this.main : this.target;
+    const large = growing ? this.target : this.main;
+    const extraBits = (small.length - 1) ^ (large.length - 1);
+    this.scanTable(small, cursor, visit);
+    let position = cursor;
+    do position = this.scanTable(large, position, visit);
+    while ((position & extraBits) !== 0);
+    return position;
   }
 
   /** Makes the bucket or entry that points at `entry` point at `replacement`. Returns the table it was in. */
@@ -312,11 +330,18 @@ export class Dict<V> implements Iterable<[string, V]> {
     return false;
   }
 
+  /** A large bucket array could take a full server far over its limit, and have many keys evicted to pay for it. */
+  private canAffordToGrow(): boolean {
+    if (this.totals === undefined || this.size > this.main.length * HIGHEST_LOAD) return true;
+    return this.context.hasRoomFor(bucketCountFor(this.size + 1));
+  }
+
   private resize(entries: number): void {
     this.target = new Int32Array(bucketCountFor(entries));
     this.rehashIndex = 0;
     this.context.work.resizes++;
     if (this.totals) this.totals.bucketCount += this.target.length;
+    this.context.trace?.({ kind: 'resize-begun', dict: this });
     this.finishRehashIfDone();
   }
 
@@ -339,12 +364,14 @@ export class Dict<V> implements Iterable<[string, V]> {
       const destination = store.hash(entry) & (target.length - 1);
       store.setNext(entry, target[destination]);
       target[destination] = entry;
+      this.context.trace?.({ kind: 'entry-moved', dict: this, entry, bucket: destination });
       entry = next;
     }
     this.main[bucket] = NO_ENTRY;
     this.mainSize -= moved;
     this.context.work.bucketsMoved++;
     this.context.work.entriesMoved += moved;
+    this.context.trace?.({ kind: 'bucket-moved', dict: this, bucket });
   }
 
   private finishRehashIfDone(): void {
@@ -354,5 +381,6 @@ export class Dict<V> implements Iterable<[string, V]> {
     this.mainSize = this.size;
     this.target = NO_BUCKETS;
     this.rehashIndex = NOT_REHASHING;
+    this.context.trace?.({ kind: 'resize-finished', dict: this });
   }
 }

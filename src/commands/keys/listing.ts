@@ -5,6 +5,7 @@ import type { Database } from '../../keyspace/database.js';
 import type { Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
+import { interceptableScan } from '../../server/interception.js';
 import { typeOf, type Value } from '../../values/value.js';
 import { readCursor, readScanOptions, scanPage } from '../scanning.js';
 
@@ -22,10 +23,18 @@ function keys({ db }: Client, [, pattern]: Bytes[]): Reply {
   const slot = onlySlotFor(db, pattern);
   const someMayBeDead = keyspace.now > contents.earliestDeadline;
   const found: Bytes[] = [];
-  (slot === undefined ? contents.keys : contents.keys.tableAt(slot))?.forEach((_, key) => {
+  const tables = slot === undefined ? contents.keys : contents.keys.tableAt(slot);
+  tables?.forEach((_, key) => {
     if (passesMatch(pattern, key) && !(someMayBeDead && contents.isDead(key, keyspace.now))) found.push(key);
   });
+  keyspace.trace?.({ kind: 'keys-listed', examined: tables?.size ?? 0, matched: found.length });
   return found;
+}
+
+function passesType(db: Database, key: Bytes, value: Value, wanted: Bytes | undefined): boolean {
+  if (wanted === undefined || typeOf(value) === wanted) return true;
+  db.keyspace.trace?.({ kind: 'key-filtered', key, by: 'type', wanted });
+  return false;
 }
 
 function scan({ db }: Client, argv: Bytes[]): Reply {
@@ -43,11 +52,10 @@ function scan({ db }: Client, argv: Bytes[]): Reply {
       matched.push(key);
       values.push(value);
     },
+    db.keyspace.trace,
   );
   // Dead keys are removed only now, so that the table holds still under the cursor.
-  const page = matched.filter(
-    (key, i) => !db.expireIfDead(key) && (options.type === undefined || typeOf(values[i]) === options.type),
-  );
+  const page = matched.filter((key, i) => !db.expireIfDead(key) && passesType(db, key, values[i], options.type));
   return [String(cursor), page];
 }
 
@@ -76,7 +84,7 @@ export const listingCommands: CommandSpec[] = [
     arity: -2,
     flags: 'readonly',
     categories: 'keyspace',
-    run: scan,
+    run: interceptableScan(scan),
   },
   {
     name: 'randomkey',

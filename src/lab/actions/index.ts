@@ -1,0 +1,47 @@
+import { type Bytes, lowerCase } from '../../base/bytes.js';
+import { label } from '../labels.js';
+import { Mistake, type Workbench } from '../workbench.js';
+import { type Action, readNumber } from './action.js';
+import { bulkActions } from './bulk.js';
+import { clusterActions } from './cluster.js';
+import { cursorActions } from './cursors.js';
+import { timeActions } from './time.js';
+
+const MOST_CLIENTS = 9;
+
+function synopsis({ name, usage }: Action): string {
+  return `${name} ${usage}`.trimEnd();
+}
+
+export const actions: readonly Action[] = [
+  ...timeActions,
+  ...bulkActions,
+  ...cursorActions,
+  ...clusterActions,
+  {
+    name: '.client',
+    usage: 'number',
+    summary: 'Sends the lines that follow from another connection.',
+    takes: [1, 1],
+    run(bench, [number]) {
+      bench.clientNumber = readNumber(number, 1, MOST_CLIENTS);
+      bench.watcher.lookAt(bench.client.db);
+      return `You are now client ${bench.clientNumber}.`;
+    },
+  },
+  {
+    name: '.help',
+    usage: '',
+    summary: 'Lists these actions.',
+    takes: [0, 0],
+    run: () => actions.map((action) => `${synopsis(action)}: ${action.summary}`).join('\n'),
+  },
+];
+
+export function runAction(bench: Workbench, [name, ...words]: Bytes[]): string | undefined {
+  const action = actions.find((candidate) => candidate.name === lowerCase(name));
+  if (action === undefined) throw new Mistake(`There is no action "${label(name)}". Type .help for a list.`);
+  const [fewest, most] = action.takes;
+  if (words.length < fewest || words.length > most) throw new Mistake(`Write it as: ${synopsis(action)}`);
+  return action.run(bench, words);
+}

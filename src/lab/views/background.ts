@@ -1,0 +1,29 @@
+import type { Database } from '../../keyspace/database.js';
+import type { LazyFreeQueue } from '../../keyspace/lazy-free.js';
+import { label } from '../labels.js';
+import type { DeadlinesView, LazyFreeView } from './types.js';
+
+const DEADLINES_SHOWN = 32;
+const JOBS_SHOWN = 8;
+
+export function deadlinesView({ contents: { deadlines }, keyspace }: Database): DeadlinesView {
+  const stride = Math.ceil(deadlines.size / DEADLINES_SHOWN);
+  const shown: DeadlinesView['shown'] = [];
+  let entry = 1;
+  for (const { store } of deadlines.tables) {
+    for (; entry <= store.size; entry += stride) {
+      shown.push({ key: label(store.key(entry)), left: Number(store.value(entry)) - keyspace.now });
+    }
+    entry -= store.size;
+  }
+  return { count: deadlines.size, shown: shown.sort((a, b) => a.left - b.left) };
+}
+
+export function lazyFreeView({ jobs, pendingBytes }: LazyFreeQueue): LazyFreeView {
+  const first = Array.from({ length: Math.min(jobs.length, JOBS_SHOWN) }, (_, i) => jobs.peekAt(i)!);
+  return {
+    count: jobs.length,
+    bytes: pendingBytes,
+    jobs: first.map(({ key, garbage }) => ({ key: key && label(key), bytes: garbage.bytes })),
+  };
+}

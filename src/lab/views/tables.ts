@@ -1,0 +1,44 @@
+import { type AnyDict, chainAt } from '../chains.js';
+import type { Place, TableName } from '../events.js';
+import { keyList } from '../labels.js';
+import type { DictView, TableView } from './types.js';
+
+const MOST_BUCKETS_SHOWN = 64;
+const WINDOW = 16;
+const STRETCHES = 64;
+const SAMPLES_PER_STRETCH = 16;
+
+function loadOf(dict: AnyDict, table: Int32Array): number[] {
+  const width = table.length / STRETCHES;
+  const samples = Math.min(width, SAMPLES_PER_STRETCH);
+  return Array.from({ length: STRETCHES }, (_, stretch) => {
+    let entries = 0;
+    for (let i = 0; i < samples; i++) entries += chainAt(dict, table, (stretch + i / samples) * width).length;
+    return entries / samples;
+  });
+}
+
+function tableView(dict: AnyDict, name: TableName, marked: Place[]): TableView {
+  const table = dict[name];
+  const isLarge = table.length > MOST_BUCKETS_SHOWN;
+  const centre = marked.find((place) => place.table === name)?.bucket ?? Math.max(0, dict.rehashIndex);
+  const first = isLarge ? (centre - (centre % WINDOW)) % table.length : 0;
+  return {
+    bucketCount: table.length,
+    entryCount: name === 'main' ? dict.mainSize : dict.size - dict.mainSize,
+    buckets: Array.from({ length: isLarge ? WINDOW : table.length }, (_, i) => ({
+      bucket: first + i,
+      ...keyList(chainAt(dict, table, first + i)),
+    })),
+    load: isLarge ? loadOf(dict, table) : undefined,
+  };
+}
+
+export function dictView(dict: AnyDict | undefined, marked: Place[]): DictView {
+  if (dict === undefined) return { main: { bucketCount: 0, entryCount: 0, buckets: [] } };
+  if (!dict.isRehashing) return { main: tableView(dict, 'main', marked) };
+  const target = tableView(dict, 'target', marked);
+  // A table's first buckets arrive as a resize from none.
+  if (dict.main.length === 0) return { main: target };
+  return { main: tableView(dict, 'main', marked), target, rehashIndex: dict.rehashIndex };
+}

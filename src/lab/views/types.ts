@@ -1,0 +1,110 @@
+import type { CursorOrder, KeyList, Place } from '../events.js';
+
+/** A bucket's chain, head first. */
+export interface BucketView extends KeyList {
+  bucket: number;
+}
+
+export interface TableView {
+  bucketCount: number;
+  entryCount: number;
+  /** Every bucket of a table of up to 64; of a larger one, 16 around the bucket in question. */
+  buckets: BucketView[];
+  /** Only for a larger table: the mean chain length in each 64th of it, estimated from 16 buckets of each. */
+  load?: number[];
+}
+
+export interface DictView {
+  /** The key whose value holds this table; undefined for the table of the keys themselves. */
+  insideKey?: string;
+  /** In a cluster each slot has a table of its own. */
+  slot?: number;
+  main: TableView;
+  /** These two are there only during a resize. Every main bucket before `rehashIndex` is empty. */
+  target?: TableView;
+  rehashIndex?: number;
+}
+
+export interface ScanView {
+  order: CursorOrder;
+  /** Where the scan goes on from. */
+  cursor: number;
+  /** How many bits number the buckets now. */
+  bits: number;
+  isFinished: boolean;
+  /**
+   * How often each 64th of hash space has been visited: 0, 1, 2, or a fraction if only in part. Hash space is laid out
+   * by reversed bits, so that a bucket is one stretch of it in a table of any size.
+   */
+  coverage: number[];
+  /** How many different keys it has met. */
+  met: number;
+  duplicates: KeyList;
+  /** Once it is finished: the keys that were there throughout and that it never met. */
+  missed: KeyList;
+}
+
+export interface DeadlinesView {
+  count: number;
+  /** Up to 32, soonest first; an even sample if there are more. `left` is in ms, and below 0 for a dead key. */
+  shown: { key: string; left: number }[];
+}
+
+export interface LazyFreeView {
+  count: number;
+  bytes: number;
+  /** The first few jobs, with the bytes that each still holds. `key` is undefined for a flushed database. */
+  jobs: { key: string | undefined; bytes: number }[];
+}
+
+export interface RankedKey {
+  key: string;
+  /** Such as `idle 40 s`. */
+  standing: string;
+}
+
+export interface EvictionView {
+  policy: string;
+  maxBytes: number;
+  /** Best victim first, as each stood when it was sampled. */
+  pool: RankedKey[];
+  /** The first few victims of an exact policy, which looks at every key. Empty past 1,024 keys. */
+  exact: RankedKey[];
+}
+
+export interface NodeView {
+  address: string;
+  /** First and last slot. */
+  ranges: [number, number][];
+  keyCount: number;
+}
+
+export interface SlotsView {
+  /** The node that this view is of, as an index into `nodes`. */
+  node: number;
+  nodes: NodeView[];
+  moving: { slot: number; from: number; to: number }[];
+  /** Up to 16 of the slots that hold most keys. */
+  busiest: { slot: number; node: number; keyCount: number }[];
+}
+
+/** The engine as it stood at one step. It is plain data, of about the same size for ten keys or a million. */
+export interface View {
+  /** The ms since the engine started. */
+  elapsed: number;
+  db: number;
+  keyCount: number;
+  usedBytes: number;
+  isBackgroundHeld: boolean;
+  dict: DictView;
+  /** What the step concerns. */
+  marked: { places: Place[]; keys: string[] };
+  /** The latest scan of this table in each order. */
+  scans: ScanView[];
+  deadlines: DeadlinesView;
+  lazyFree: LazyFreeView;
+  /** Only under `maxmemory`. */
+  eviction?: EvictionView;
+  /** Only in a cluster. */
+  slots?: SlotsView;
+}

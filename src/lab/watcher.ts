@@ -1,0 +1,161 @@
+import type { Bytes } from '../base/bytes.js';
+import { slotOf } from '../base/slots.js';
+import { type Member, memberOf } from '../cluster/member.js';
+import type { Verdict } from '../cluster/verdicts.js';
+import type { Database } from '../keyspace/database.js';
+import type { KeyspaceSignal } from '../keyspace/signals.js';
+import type { Client } from '../server/client.js';
+import { redacted } from '../server/redaction.js';
+import type { Server } from '../server/server.js';
+import type { DictSignal } from '../structures/dict-signals.js';
+import { NO_ENTRY } from '../structures/entry-store.js';
+import { Collection } from '../values/collection.js';
+import type { AnyDict } from './chains.js';
+import type { TraceEvent } from './events.js';
+import { keyspaceEvent, routingEvent } from './keyspace-events.js';
+import { commandLabel, label } from './labels.js';
+import type { StepLog } from './step-log.js';
+import { TableWatcher } from './table-watcher.js';
+import { deadlinesView, lazyFreeView } from './views/background.js';
+import { evictionView } from './views/eviction.js';
+import { marksOf } from './views/marks.js';
+import { slotsView } from './views/slots.js';
+import { dictView } from './views/tables.js';
+import type { View } from './views/types.js';
+
+/** Listens to one engine and writes its steps to a log. It only looks: it never rehashes, expires or draws a number. */
+export class Watcher {
+  readonly server: Server;
+  readonly tables = new TableWatcher((make) => this.report(make));
+  private readonly log: StepLog;
+  private readonly member: Member | undefined;
+  private readonly unhook: ((() => void) | undefined)[];
+  /** A view shows this database and, in a cluster, the table of this key's slot. */
+  private db: Database;
+  private key: Bytes = '';
+  /** The value that was looked up last, and whether the steps have gone on into its table. */
+  private value: unknown;
+  private isInsideValue = false;
+
+  constructor(server: Server, log: StepLog) {
+    const keyspace = server.keyspace;
+    if (keyspace.trace) throw new Error('This engine is already being traced; stop that trace first');
+    this.server = server;
+    this.log = log;
+    this.member = memberOf(server);
+    this.db = keyspace.databases[0];
+    keyspace.trace = (signal) => this.onKeyspaceSignal(signal);
+    keyspace.dicts.trace = (signal) => this.onDictSignal(signal);
+    this.unhook = [
+      server.commandStarting.add((client, _, argv) => this.onCommand(client, argv)),
+      this.member?.routing.routed.add((client, _, [key], verdict) => this.onRouted(client, key, verdict)),
+    ];
+  }
+
+  stop(): void {
+    this.server.keyspace.trace = undefined;
+    this.server.keyspace.dicts.trace = undefined;
+    for (const unhook of this.unhook) unhook?.();
+  }
+
+  /** Turns the view to a database's keys. */
+  lookAt(db: Database): void {
+    this.db = db;
+    this.isInsideValue = false;
+  }
+
+  /** Turns the view to where a client is, unless it is there already, perhaps inside a value. */
+  follow({ db }: Client): void {
+    if (db !== this.db) this.lookAt(db);
+  }
+
+  view(event?: TraceEvent): View {
+    return this.uncounted(() => {
+      const { server, db } = this;
+      const dict = this.isInsideValue ? this.valueTable : db.contents.keys.existingTableFor(this.key);
+      const marked = marksOf(event);
+      return {
+        elapsed: server.keyspace.now - server.startedAt,
+        db: db.index,
+        keyCount: db.size,
+        usedBytes: server.keyspace.usedBytes,
+        isBackgroundHeld: server.background.isHeld,
+        dict: {
+          ...dictView(dict, marked.places),
+          insideKey: this.isInsideValue ? label(this.key) : undefined,
+          slot: db.contents.keys.slotCount > 1 ? slotOf(this.key) : undefined,
+        },
+        marked,
+        scans: dict ? this.tables.scansOf(dict) : [],
+        deadlines: deadlinesView(db),
+        lazyFree: lazyFreeView(server.keyspace.lazyFree),
+        eviction: evictionView(server.keyspace),
+        slots: this.member && slotsView(this.member),
+      };
+    });
+  }
+
+  private get valueTable(): AnyDict | undefined {
+    return this.value instanceof Collection ? this.value.table : undefined;
+  }
+
+  private report(make: () => TraceEvent): void {
+    if (!this.log.admit()) return;
+    const event = this.uncounted(make);
+    this.log.add(event, this.view(event));
+  }
+
+  /** The lab's own lookups are not the engine's work. */
+  private uncounted<R>(look: () => R): R {
+    const work = this.server.keyspace.dicts.work;
+    const compared = work.entriesCompared;
+    const result = look();
+    work.entriesCompared = compared;
+    return result;
+  }
+
+  private onCommand(client: Client, argv: Bytes[]): void {
+    this.lookAt(client.db);
+    this.tables.commandStarted();
+    this.report(() => ({ kind: 'command-started', line: commandLabel(redacted(argv)) }));
+  }
+
+  private onRouted(client: Client, key: Bytes, verdict: Verdict): void {
+    this.lookAt(client.db);
+    this.key = key;
+    this.report(() => routingEvent(key, verdict));
+  }
+
+  private onKeyspaceSignal(signal: KeyspaceSignal): void {
+    if ('db' in signal) this.lookAt(signal.db);
+    if ('db' in signal && 'key' in signal) this.key = signal.key;
+    this.report(() => keyspaceEvent(this.server.keyspace, signal));
+    if (signal.kind === 'victim-chosen' || signal.kind === 'key-found-dead') {
+      this.tables.alreadyFound(signal.db.contents.keys.tableFor(signal.key), signal.key);
+    }
+  }
+
+  /** Tables of deadlines, and those that the server keeps for itself, have no steps of their own. */
+  private onDictSignal(signal: DictSignal): void {
+    const { dict } = signal;
+    const db = dict.totals && this.server.keyspace.databases.find(({ contents }) => contents.keys === dict.totals);
+    if (db) this.enterKeyTable(db, signal);
+    else if (dict === this.valueTable) this.isInsideValue = true;
+    else return;
+    this.tables.observe(signal);
+  }
+
+  private enterKeyTable(db: Database, signal: DictSignal): void {
+    const { dict } = signal;
+    this.lookAt(db);
+    if ('entry' in signal && signal.entry !== NO_ENTRY && signal.kind !== 'entry-moved') {
+      this.key = dict.store.key(signal.entry);
+      this.value = dict.store.value(signal.entry);
+    } else if ('key' in signal) {
+      this.key = signal.key;
+      this.value = undefined;
+    } else if (dict.size > 0 && db.contents.keys.existingTableFor(this.key) !== dict) {
+      this.key = dict.store.key(1);
+    }
+  }
+}

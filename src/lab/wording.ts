@@ -1,0 +1,34 @@
+import type { KeyList } from './events.js';
+
+const numbers = new Intl.NumberFormat('en-US');
+
+export function figure(value: number): string {
+  return numbers.format(value);
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${figure(count)} ${count === 1 ? one : many}`;
+}
+
+export function span(ms: number): string {
+  return ms < 1000 ? `${ms} ms` : `${figure(ms / 1000)} s`;
+}
+
+/** The low `bits` bits of a number. */
+export function binary(value: number, bits: number): string {
+  return (value >>> 0)
+    .toString(2)
+    .padStart(32, '0')
+    .slice(32 - bits);
+}
+
+export function backwards(digits: string): string {
+  return [...digits].reverse().join('');
+}
+
+/** `"a", "b" and 3 more` */
+export function named({ count, keys }: KeyList): string {
+  const names = keys.map((key) => `"${key}"`);
+  if (count > keys.length) names.push(`${figure(count - keys.length)} more`);
+  return names.length < 2 ? names.join('') : `${names.slice(0, -1).join(', ')} and ${names.at(-1)}`;
+}

@@ -1,0 +1,131 @@
+import { type Cluster, createCluster } from '../api/cluster.js';
+import type { SlotMove } from '../api/cluster-slot-move.js';
+import { type Clock, createEngine, type Engine, serverOf } from '../api/engine.js';
+import type { Bytes } from '../base/bytes.js';
+import { ReplyError } from '../base/errors.js';
+import { slotOf } from '../base/slots.js';
+import { formatReply } from '../protocol/format.js';
+import type { Reply } from '../protocol/reply.js';
+import type { Client } from '../server/client.js';
+import { dispatch } from '../server/dispatch.js';
+import type { CursorOrder, TraceEvent } from './events.js';
+import { StepLog } from './step-log.js';
+import { Watcher } from './watcher.js';
+import { counted } from './wording.js';
+
+/** Fixed, so that the same lines always give the same picture: the start of 2025. */
+const START = Date.UTC(2025, 0, 1);
+const STEPS_PER_LINE = 200;
+const MOST_REPLY_LINES = 100;
+const LONGEST_REPLY_LINE = 1000;
+
+/** A line that the lab cannot carry out. */
+export class Mistake extends Error {}
+
+function shortened(text: string): string {
+  const lines = text.split('\n');
+  const kept = lines
+    .slice(0, MOST_REPLY_LINES)
+    .map((line) => (line.length > LONGEST_REPLY_LINE ? `${line.slice(0, LONGEST_REPLY_LINE)}...` : line));
+  if (lines.length > kept.length) kept.push(`(and ${counted(lines.length - kept.length, 'more line')})`);
+  return kept.join('\n');
+}
+
+/** What a lab's lines act on: one engine or a cluster, each node under a watcher, and the clients connected to them. */
+export class Workbench {
+  readonly log = new StepLog(STEPS_PER_LINE);
+  /** Where `.next` and `.count` go on from. */
+  readonly cursors: Record<CursorOrder, number> = { reversed: 0, counting: 0 };
+  clock!: Clock;
+  watchers: Watcher[] = [];
+  cluster: Cluster | undefined;
+  move: SlotMove | undefined;
+  /** Lines are sent to this node, from this client. */
+  node = 0;
+  clientNumber = 1;
+  private readonly seed: number;
+  private readonly clients = new Map<string, Client>();
+
+  constructor(seed: number) {
+    this.seed = seed;
+    this.setUp([createEngine({ seed, clock: 'manual', now: START })]);
+  }
+
+  get watcher(): Watcher {
+    return this.watchers[this.node];
+  }
+
+  /** One that has been dropped is replaced. */
+  get client(): Client {
+    const { clientNumber, watcher } = this;
+    const name = `${this.node} ${clientNumber}`;
+    const known = this.clients.get(name);
+    if (known && !known.isClosed) return known;
+    if (watcher.server.isClosed) throw new Mistake('The engine has been shut down.');
+    const hear = (reply: Reply): void => this.hear(reply, client, clientNumber);
+    const client = watcher.server.connect({ reply: hear, push: hear, resume() {}, close() {} });
+    this.clients.set(name, client);
+    return client;
+  }
+
+  startCluster(masters: number): void {
+    this.cluster = createCluster({ masters, seed: this.seed, clock: 'manual', now: START });
+    this.setUp(this.cluster.nodes.map(({ engine }) => engine));
+  }
+
+  /** Undefined means that the client now waits. */
+  send(argv: Bytes[]): Reply | undefined {
+    const client = this.client;
+    if (client.isWaiting) {
+      throw new Mistake('This client still waits for a reply. Use .advance to pass time, or .client to be another.');
+    }
+    const reply = dispatch(client, argv);
+    if (client.lastCommand?.name === 'scan' && Array.isArray(reply)) this.cursors.reversed = Number(reply[0]);
+    return reply;
+  }
+
+  /** Like `send`, but to the node that owns the key, as a cluster client does. */
+  sendToOwner(argv: Bytes[]): Reply | undefined {
+    const [key] = this.cluster ? (this.watcher.server.commands.find(argv)?.keysIn(argv) ?? []) : [];
+    const home = this.node;
+    const owner = key === undefined ? -1 : this.cluster!.nodes.findIndex(({ member }) => member.owns(slotOf(key)));
+    if (owner >= 0) this.node = owner;
+    try {
+      return this.send(argv);
+    } finally {
+      this.node = home;
+    }
+  }
+
+  /** Does `work` without keeping its steps. */
+  quietly(work: () => void): void {
+    this.log.isMuted = true;
+    try {
+      work();
+    } finally {
+      this.log.isMuted = false;
+    }
+  }
+
+  /** Adds a step of the lab's own, which no limit leaves out. */
+  say(event: TraceEvent): void {
+    this.log.add(event, this.watcher.view(event));
+  }
+
+  private setUp(engines: Engine[]): void {
+    this.clock = engines[0].clock;
+    this.watchers = engines.map((engine) => new Watcher(serverOf(engine), this.log));
+    this.clients.clear();
+    this.move = undefined;
+    this.node = 0;
+    Object.assign(this.cursors, { reversed: 0, counting: 0 });
+  }
+
+  private hear(reply: Reply, client: Client, number: number): void {
+    const isOwn = number === this.clientNumber && client.server === this.watcher.server;
+    if (!this.log.admit(isOwn)) return;
+    if (isOwn) this.watcher.follow(client);
+    const text = (isOwn ? '' : `(to client ${number}) `) + shortened(formatReply(reply, client.protocol));
+    this.say({ kind: 'reply', text, isError: reply instanceof ReplyError });
+  }
+}
