@@ -6,7 +6,7 @@ import { clientFamily } from './clients/index.js';
 import { clusterFamily } from './cluster/index.js';
 import { connectionFamily } from './connection/index.js';
 import { databaseFamily } from './databases/index.js';
-import { dumpFamily } from './dumps/index.js';
+import { dumpFamily, persistenceFamily } from './dumps/index.js';
 import { geoFamily } from './geo/index.js';
 import { hashFamily } from './hashes/index.js';
 import { hyperLogLogFamily } from './hyperloglog/index.js';
@@ -49,6 +49,7 @@ export function commandTable(): CommandTable {
     aclFamily,
     clusterFamily,
     dumpFamily,
+    persistenceFamily,
   ]);
   return table;
 }

@@ -1,6 +1,6 @@
 import type { DictContext } from '../structures/dict-context.js';
 
-/** The settings that decide when a value leaves its compact encoding, under their Redis names. */
+/** The settings that shape a value, most by deciding when it leaves its compact encoding, under their Redis names. */
 export interface EncodingSettings {
   'hash-max-listpack-entries': number;
   'hash-max-listpack-value': number;
@@ -10,6 +10,8 @@ export interface EncodingSettings {
   'zset-max-listpack-entries': number;
   'zset-max-listpack-value': number;
   'list-max-listpack-size': number;
+  'stream-idmp-duration': number;
+  'stream-idmp-maxsize': number;
   'stream-node-max-entries': number;
   'stream-node-max-bytes': number;
   'hll-sparse-max-bytes': number;

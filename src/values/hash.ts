@@ -105,6 +105,18 @@ export class HashValue extends Collection {
     return isNew;
   }
 
+  /**
+   * Adds a field after all the others, so its deadline must be no sooner than theirs. The encoding stays, however long
+   * the field is. Returns true if the field is new.
+   */
+  append(field: Bytes, value: Bytes, deadline: number): boolean {
+    const isNew = this.dict ? this.setInTable(this.dict, field, value) : this.setPacked(field, value);
+    if (!isNew || deadline === NO_DEADLINE) return isNew;
+    if (this.packedDeadlines) this.packedDeadlines[this.size - 1] = deadline;
+    else this.setDeadline(field, deadline);
+    return true;
+  }
+
   delete(field: Bytes): boolean {
     if (this.dict) {
       const value = this.dict.peek(field);

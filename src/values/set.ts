@@ -54,6 +54,14 @@ export class SetValue extends Collection {
     return set;
   }
 
+  /** A set that takes over `intset`, as a hash table if it is too large. */
+  static ofIntset(intset: Intset, context: ValueContext): SetValue {
+    const set = new SetValue();
+    set.form = intset;
+    set.reserve(intset.size, context);
+    return set;
+  }
+
   get type(): 'set' {
     return 'set';
   }
@@ -135,6 +143,14 @@ export class SetValue extends Collection {
     }
     const isNew = form.add(integer);
     if (isNew) this.reserve(form.size, context);
+    return isNew;
+  }
+
+  /** Like `add`, for a listpack or a table, whose encoding stays however long the member is. */
+  append(member: Bytes): boolean {
+    if (this.form instanceof Dict) return this.addToTable(this.form, member);
+    const isNew = !this.has(member);
+    if (isNew) (this.form as Listpack).push('right', member);
     return isNew;
   }
 

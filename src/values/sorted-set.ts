@@ -85,6 +85,13 @@ export class SortedSetValue extends Collection {
     this.form.insert(member, score);
   }
 
+  /** Adds a member unless it is there, and returns true if it did. The encoding stays, however long the member is. */
+  append(member: Bytes, score: number): boolean {
+    const isNew = this.score(member) === undefined;
+    if (isNew) this.form.insert(member, score);
+    return isNew;
+  }
+
   /** Changes the score of a member that is known to be present. */
   rescore(member: Bytes, score: number): void {
     this.form.rescore(member, score);

@@ -2,6 +2,7 @@ import type { Reply } from '../../protocol/reply.js';
 import { type AnyReply, anyReply, arrayOf, bit, count, items, ok, orNull, word } from '../decode.js';
 import { checkOptions, type Input, type Key, optionArguments } from '../inputs.js';
 import { CommandSender, type Request, type Result } from '../sender.js';
+import { payload } from './dumps.js';
 
 export interface ScriptInputs {
   /** The script's `KEYS`, or a function's first parameter. */
@@ -109,6 +110,16 @@ export abstract class ScriptingCommands<T, Q> extends CommandSender<T, Q> {
   /** Removes every library. */
   functionFlush(): Result<T, Q, 'OK'> {
     return this.send(['function', 'flush'], ok);
+  }
+
+  /** Every library in one payload, for `functionRestore` here or on Redis. */
+  functionDump(): Result<T, Q, Uint8Array> {
+    return this.send(['function', 'dump'], payload);
+  }
+
+  /** Loads the libraries of a dump, all or none. A name in use is refused, unless `replace` or `flush` makes room. */
+  functionRestore(dumped: Uint8Array, options?: { replace?: boolean; flush?: boolean }): Result<T, Q, 'OK'> {
+    return this.send(['function', 'restore', dumped, ...optionArguments(options, ['replace', 'flush'])], ok);
   }
 
   /** How many libraries and functions are loaded. */

@@ -1,3 +1,10 @@
 import type { CommandFamily } from '../../server/command-table.js';
+import { keyDumpCommands, restoreAskingCommand } from './keys.js';
+import { savingCommands } from './saving.js';
 
-export const dumpFamily: CommandFamily = { group: 'generic', commands: [] };
+export const dumpFamily: CommandFamily = { group: 'generic', commands: keyDumpCommands };
+
+export const persistenceFamily: CommandFamily = {
+  group: 'server',
+  commands: [...savingCommands, restoreAskingCommand],
+};

@@ -24,6 +24,10 @@ export interface FunctionLibrary {
   readonly functions: readonly LibraryFunction[];
 }
 
+export const RESTORE_POLICIES = ['append', 'replace', 'flush'] as const;
+
+export type RestorePolicy = (typeof RESTORE_POLICIES)[number];
+
 const VALID_NAME = /^\w+$/;
 const INVALID_NAME =
   'Library names can only contain letters, numbers, or underscores(_) and must be at least one character long';
@@ -32,11 +36,17 @@ const INVALID_NAME =
 export class FunctionLibraries {
   readonly libraries = new Map<Bytes, FunctionLibrary>();
   private readonly functions = new Map<Bytes, LibraryFunction>();
+  private readonly server: Server;
   private readonly runner: ScriptRunner;
   private sandbox: Sandbox | undefined;
 
   constructor(server: Server) {
+    this.server = server;
     this.runner = server.use(ScriptRunner);
+  }
+
+  get sources(): Bytes[] {
+    return Array.from(this.libraries.values(), ({ source }) => source);
   }
 
   find(functionName: Bytes): LibraryFunction | undefined {
@@ -52,14 +62,27 @@ export class FunctionLibraries {
     if (old !== undefined && !mayReplace) throw new ReplyError(`ERR Library '${name}' already exists`);
     const functions = this.register(code);
     if (functions.length === 0) throw new ReplyError('ERR No functions registered');
-    const replaced = new Set(old?.functions);
-    for (const candidate of functions) {
-      const holder = this.find(candidate.name);
-      if (holder && !replaced.has(holder)) throw new ReplyError(`ERR Function ${candidate.name} already exists`);
-    }
     const loaded = { name, source, functions };
+    this.checkFunctionNames([loaded]);
     this.install(loaded);
     return loaded;
+  }
+
+  /** Compiles the libraries of a dump, apart from those that are loaded, or throws a ReplyError. */
+  compile(sources: readonly Bytes[]): FunctionLibrary[] {
+    const apart = new FunctionLibraries(this.server);
+    return sources.map((source) => apart.load(source, false));
+  }
+
+  /** Installs all that `compile` returned, or throws a ReplyError and changes nothing. */
+  restore(compiled: readonly FunctionLibrary[], policy: RestorePolicy): void {
+    if (policy === 'flush') this.flush();
+    const taken = policy === 'append' && compiled.find(({ name }) => this.libraries.has(name));
+    if (taken) throw new ReplyError(`ERR Library ${taken.name} already exists`);
+    this.checkFunctionNames(compiled);
+    // A function may have moved from one library to another, so all the old ones go first.
+    for (const { name } of compiled) this.delete(name);
+    for (const loaded of compiled) this.install(loaded);
   }
 
   /** Puts in a library that `load` once returned, in place of any of the same name. */
@@ -79,6 +102,15 @@ export class FunctionLibraries {
     this.libraries.clear();
     this.functions.clear();
     this.sandbox = undefined;
+  }
+
+  /** A function's name must be free, or held by a library that is about to be replaced. */
+  private checkFunctionNames(incoming: readonly FunctionLibrary[]): void {
+    const replaced = new Set(incoming.flatMap(({ name }) => this.libraries.get(name)?.functions ?? []));
+    for (const { name } of incoming.flatMap(({ functions }) => functions)) {
+      const holder = this.find(name);
+      if (holder && !replaced.has(holder)) throw new ReplyError(`ERR Function ${name} already exists`);
+    }
   }
 
   /** Runs a library's top level, which sees no global but a small `redis` table. Its functions later see them all. */

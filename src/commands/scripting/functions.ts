@@ -4,10 +4,12 @@ import { globMatchesIgnoringCase } from '../../base/glob.js';
 import { map, OK, type Reply, set, status } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
+import { subcommandMisuse } from '../admin/misuse.js';
 import { readInteger } from '../arguments.js';
 import { container } from '../help.js';
 import { isFlushMode, killCommand, MANAGEMENT, running } from './declarations.js';
 import { needsFreeMemory, SCRIPT_FLAGS } from './flags.js';
+import { functionDumpCommands } from './function-dumps.js';
 import { FunctionLibraries, type FunctionLibrary, type LibraryFunction } from './function-libraries.js';
 import { checkKeyCount, ScriptRunner } from './runner.js';
 
@@ -79,7 +81,9 @@ export const functionCommands: CommandSpec[] = [
       const options = argv.slice(2, -1);
       const unknown = options.find((option) => keyword(option) !== 'replace');
       if (unknown !== undefined) throw new ReplyError(`ERR Unknown option given: ${echoed(unknown)}`);
-      return server.use(FunctionLibraries).load(argv[argv.length - 1], options.length > 0).name;
+      const { name } = server.use(FunctionLibraries).load(argv[argv.length - 1], options.length > 0);
+      server.keyspace.changes++;
+      return name;
     },
   },
   {
@@ -99,6 +103,7 @@ export const functionCommands: CommandSpec[] = [
     flags: 'write noscript',
     run({ server }, argv) {
       if (!server.used(FunctionLibraries)?.delete(argv[2])) throw new ReplyError('ERR Library not found');
+      server.keyspace.changes++;
       return OK;
     },
   },
@@ -110,14 +115,11 @@ export const functionCommands: CommandSpec[] = [
     arity: -2,
     flags: 'write noscript',
     run({ server }, argv) {
-      if (argv.length > 3) {
-        throw new ReplyError(
-          `ERR unknown subcommand or wrong number of arguments for '${argv[1]}'. Try FUNCTION HELP.`,
-        );
-      }
+      if (argv.length > 3) throw subcommandMisuse('function', argv[1]);
       if (!isFlushMode(keyword(argv[2] ?? 'sync')))
         throw new ReplyError('ERR FUNCTION FLUSH only supports SYNC|ASYNC option');
       server.used(FunctionLibraries)?.flush();
+      server.keyspace.changes++;
       return OK;
     },
   },
@@ -135,5 +137,6 @@ export const functionCommands: CommandSpec[] = [
       return map(['running_script', null, 'engines', map(['LUA', counts])]);
     },
   },
+  ...functionDumpCommands,
   killCommand('function'),
 ];

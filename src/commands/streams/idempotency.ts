@@ -5,7 +5,7 @@ import { OK, type Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { keyAt } from '../../server/key-specs.js';
-import type { IdempotencyLog } from '../../values/stream/idempotency.js';
+import { type IdempotencyLog, LONGEST_DURATION_SECONDS, MOST_RECEIPTS } from '../../values/stream/idempotency.js';
 import { Stream } from '../../values/stream/stream.js';
 import { readInteger } from '../arguments.js';
 import { readId } from './ids.js';
@@ -46,8 +46,10 @@ function xcfgset({ db }: Client, argv: Bytes[]): Reply {
   let maxSize: number | undefined;
   for (let i = 2; i < argv.length; i += 2) {
     const word = i + 1 < argv.length ? keyword(argv[i]) : '';
-    if (word === 'idmp-duration') duration = readSetting(argv[i + 1], duration, 'IDMP-DURATION', 86_400, 'seconds');
-    else if (word === 'idmp-maxsize') maxSize = readSetting(argv[i + 1], maxSize, 'IDMP-MAXSIZE', 10_000, 'entries');
+    if (word === 'idmp-duration')
+      duration = readSetting(argv[i + 1], duration, 'IDMP-DURATION', LONGEST_DURATION_SECONDS, 'seconds');
+    else if (word === 'idmp-maxsize')
+      maxSize = readSetting(argv[i + 1], maxSize, 'IDMP-MAXSIZE', MOST_RECEIPTS, 'entries');
     else throw syntaxError();
   }
   const receipts = stream.idempotency;

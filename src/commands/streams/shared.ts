@@ -5,7 +5,6 @@ import { Blocking } from '../../server/blocking.js';
 import type { Client } from '../../server/client.js';
 import type { Consumer, ConsumerGroup } from '../../values/stream/group.js';
 import { formatId } from '../../values/stream/id.js';
-import { IdempotencyLog } from '../../values/stream/idempotency.js';
 import type { StreamEntry } from '../../values/stream/node.js';
 import { Stream } from '../../values/stream/stream.js';
 
@@ -19,8 +18,7 @@ export interface GroupOfStream {
 }
 
 export function addStream({ db, server }: Client, key: Bytes): Stream {
-  const { settings } = server;
-  return db.add(key, new Stream(new IdempotencyLog(settings['stream-idmp-duration'], settings['stream-idmp-maxsize'])));
+  return db.add(key, Stream.empty(server.settings));
 }
 
 export function requireGroup(key: Bytes, stream: Stream | undefined, name: Bytes, where = ''): GroupOfStream {

@@ -18,6 +18,10 @@ export interface Producer {
   readonly oldestFirst: Denque<Receipt>;
 }
 
+export const LONGEST_DURATION_SECONDS = 86_400;
+/** For one producer. */
+export const MOST_RECEIPTS = 10_000;
+
 // Measured on Redis.
 const PRODUCER_BYTES = 64;
 const RECEIPT_BYTES = 32;

@@ -5,15 +5,12 @@ import type { EncodingSettings } from '../context.js';
 import { EntryLog } from './entry-log.js';
 import { ConsumerGroup, nameOf } from './group.js';
 import { MIN_ID, type StreamId } from './id.js';
-import type { IdempotencyLog } from './idempotency.js';
+import { IdempotencyLog } from './idempotency.js';
 
 /** Measured on Redis: the stream's own fields and its empty radix tree. */
 const EMPTY_STREAM_BYTES = 224;
 
-/**
- * An append-only log with consumer groups. To rebuild one from a dump: fill `StreamNode`s and give them to
- * `log.addNode`, set the counters, then use `addGroup`, the group's `addConsumer` and `assign`, and `idempotency.record`.
- */
+/** An append-only log with consumer groups. */
 export class Stream extends Collection {
   readonly log = new EntryLog();
   readonly groups = new SortedList<Bytes, ConsumerGroup>(nameOf);
@@ -30,6 +27,10 @@ export class Stream extends Collection {
   constructor(idempotency: IdempotencyLog) {
     super();
     this.idempotency = idempotency;
+  }
+
+  static empty(settings: EncodingSettings): Stream {
+    return new Stream(new IdempotencyLog(settings['stream-idmp-duration'], settings['stream-idmp-maxsize']));
   }
 
   get type(): 'stream' {

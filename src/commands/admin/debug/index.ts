@@ -9,6 +9,7 @@ import { subcommandMisuse } from '../misuse.js';
 import { digestSubcommands } from './digest.js';
 import { exerciseSubcommands } from './exercises.js';
 import { keySubcommands } from './keys.js';
+import { reloadSubcommand } from './reload.js';
 import type { DebugSubcommand } from './subcommand.js';
 import { switchSubcommands } from './switches.js';
 import { tableSubcommands } from './tables.js';
@@ -16,6 +17,7 @@ import { tableSubcommands } from './tables.js';
 const SUBCOMMANDS: readonly DebugSubcommand[] = [
   ...tableSubcommands,
   ...keySubcommands,
+  reloadSubcommand,
   ...digestSubcommands,
   ...switchSubcommands,
   ...exerciseSubcommands,
@@ -61,6 +63,7 @@ export const debugCommand: CommandSpec = {
     `Local clients may use it by default. It has only ${SUBCOMMANDS.map(({ name }) => name.toUpperCase()).join(', ')}. ` +
     "The digests tell equal data from unequal, but are not Redis's. " +
     'OBJECT gives no real address, serialized length or quicklist details. LOG keeps nothing. ' +
+    'RELOAD works in memory, writes no file and has no NOFLUSH. ' +
     'POPULATE makes at most 10,000,000 keys and 500 MB at a time, and SLEEP takes at most an hour.',
   run: debug,
 };

@@ -1,0 +1,85 @@
+import { type Bytes, bytesFromText, keyword } from '../../base/bytes.js';
+import { ReplyError, syntaxError } from '../../base/errors.js';
+import { OK, type Reply, status } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import { LastSave, type RdbFile } from '../../server/last-save.js';
+import type { Server } from '../../server/server.js';
+import { serialiseAll } from './whole-data.js';
+
+export function namedFile(server: Server): RdbFile {
+  const { file } = server.use(LastSave);
+  if (file !== undefined) return file;
+  throw new ReplyError(
+    'ERR no RDB file is named; call setRdbFile() of keyspace-engine/node, or give keyspace serve --dir or --dbfilename',
+  );
+}
+
+/** A failure of the file system, or of a file's contents, as a reply. */
+export function fileError(action: 'save' | 'load', cause: unknown): ReplyError {
+  return new ReplyError(`ERR cannot ${action} the RDB file: ${bytesFromText((cause as Error).message)}`);
+}
+
+/** Returns the error if the file could not be written. */
+function save(server: Server): ReplyError | undefined {
+  const file = namedFile(server);
+  const contents = serialiseAll(server);
+  try {
+    file.write(contents);
+  } catch (error) {
+    return fileError('save', error);
+  }
+  const lastSave = server.use(LastSave);
+  lastSave.at = server.keyspace.now;
+  lastSave.changes = server.keyspace.changes;
+  lastSave.count++;
+  lastSave.hasFailed = false;
+  return undefined;
+}
+
+/** Like `save`, but INFO remembers a failure. */
+function saveAndReport(server: Server): ReplyError | undefined {
+  const error = save(server);
+  server.use(LastSave).hasFailed = error !== undefined;
+  return error;
+}
+
+function backgroundSave({ server, mayBlock }: Client, argv: Bytes[]): Reply {
+  if (argv.length > 2 || keyword(argv[1] ?? 'schedule') !== 'schedule') throw syntaxError();
+  if (mayBlock) {
+    const error = saveAndReport(server);
+    if (error) throw error;
+    return status('Background saving started');
+  }
+  // A file must not hold half of a transaction.
+  namedFile(server);
+  server.defer(() => server.atomically(() => saveAndReport(server)));
+  return status('Background saving scheduled');
+}
+
+const ONLY_IF_NAMED = "It answers with an error unless the engine's owner has named a file.";
+
+export const savingCommands: CommandSpec[] = [
+  {
+    name: 'save',
+    usage: '',
+    summary: 'Writes all the data to the RDB file.',
+    arity: 1,
+    flags: 'admin noscript no_async_loading no_multi',
+    differs: ONLY_IF_NAMED,
+    run({ server }) {
+      const error = save(server);
+      if (error) throw error;
+      return OK;
+    },
+  },
+  {
+    name: 'bgsave',
+    usage: '[SCHEDULE]',
+    summary: 'Writes all the data to the RDB file; in a transaction, once that has ended.',
+    arity: -1,
+    flags: 'admin noscript no_async_loading',
+    differs: `${ONLY_IF_NAMED} It does not fork: the file is complete, or the failure told, by the time it answers.`,
+    run: backgroundSave,
+  },
+];

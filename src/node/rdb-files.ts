@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import writeFileAtomic from 'write-file-atomic';
+import { type Engine, serverOf } from '../api/engine.js';
+import { checkOptions } from '../api/inputs.js';
+import { type CheckedFile, checkFile, serialiseAll } from '../commands/dumps/whole-data.js';
+import { RdbError } from '../rdb/errors.js';
+import { type RdbHeader, readHeader } from '../rdb/file-header.js';
+import { RdbInput } from '../rdb/input.js';
+import { LastSave, type RdbFile } from '../server/last-save.js';
+import type { Server } from '../server/server.js';
+
+export interface LoadRdbOptions {
+  /** Sets the engine's clock to when the file was written, so that every key that was alive then is alive now. */
+  setClock?: boolean;
+}
+
+export interface RdbSummary extends RdbHeader {
+  /** The keys loaded, in all databases. */
+  keys: number;
+  /** The keys left out because their time had passed. */
+  expiredKeys: number;
+  /** The function libraries loaded. */
+  libraries: number;
+}
+
+function absolutePath(path: string | URL): string {
+  if (typeof path !== 'string') return fileURLToPath(path);
+  if (path === '') throw new TypeError("An RDB file's path must not be empty");
+  return resolve(path);
+}
+
+function fileAt(path: string): RdbFile {
+  return {
+    read: () => readFileSync(path),
+    write: (contents) => writeFileAtomic.sync(path, Buffer.from(contents.buffer, contents.byteOffset, contents.length)),
+  };
+}
+
+/**
+ * Replaces all the engine's keys and function libraries with those of an RDB file from Redis 7.0 to 8.8, given by its
+ * path or as bytes. If any of it is damaged or unsupported, it throws an `RdbError` and changes nothing.
+ */
+export function loadRdb(engine: Engine, file: string | URL | Uint8Array, options: LoadRdbOptions = {}): RdbSummary {
+  const server = serverOf(engine);
+  checkOptions(options, ['setClock']);
+  if (ArrayBuffer.isView(file)) return load(server, 'the RDB data', file, options);
+  const path = absolutePath(file);
+  return load(server, path, fileAt(path).read(), options);
+}
+
+function load(server: Server, name: string, bytes: ArrayBufferView, { setClock }: LoadRdbOptions): RdbSummary {
+  // A plain array, since a Buffer's `subarray` is slower.
+  const input = new RdbInput(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+  try {
+    const header = readHeader(input);
+    const time = setClock ? header.createdAt : undefined;
+    const { commit, ...counts } = server.atomically(() => checkAsOf(server, input, time));
+    if (time !== undefined) server.advanceClock(time - server.timers.now());
+    server.atomically(() => {
+      commit();
+      server.use(LastSave).changes = server.keyspace.changes;
+    });
+    return { ...header, ...counts };
+  } catch (error) {
+    throw error instanceof RdbError ? new RdbError(`Cannot load ${name}: ${error.message}`) : error;
+  }
+}
+
+/** The clock itself moves only once the file has proved sound. */
+function checkAsOf(server: Server, input: RdbInput, time: number | undefined): CheckedFile {
+  const { keyspace } = server;
+  const { now } = keyspace;
+  keyspace.now = time ?? now;
+  try {
+    return checkFile(server, input);
+  } finally {
+    keyspace.now = now;
+  }
+}
+
+/** Writes all the engine's keys and function libraries to a file that Redis 8.8 loads. It appears whole or not at all. */
+export function saveRdb(engine: Engine, path: string | URL): void {
+  const server = serverOf(engine);
+  fileAt(absolutePath(path)).write(server.atomically(() => serialiseAll(server)));
+}
+
+/** Names the file that SAVE and BGSAVE write. No client can change it. This call neither reads nor writes it. */
+export function setRdbFile(engine: Engine, path: string | URL): void {
+  const server = serverOf(engine);
+  const absolute = absolutePath(path);
+  server.config.configure('dir', dirname(absolute));
+  server.config.configure('dbfilename', basename(absolute));
+  server.use(LastSave).file = fileAt(absolute);
+}

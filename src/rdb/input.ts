@@ -1,0 +1,54 @@
+import { type Bytes, bytesToArray } from '../base/bytes.js';
+import { type Int64, narrow } from '../base/integers.js';
+import { asText, ByteReader } from './byte-reader.js';
+import { ensure } from './errors.js';
+import { PREFIX } from './format.js';
+import { decompress } from './lzf.js';
+
+/** Redis's own limit on a string, unless `proto-max-bulk-len` is raised. */
+const LONGEST_EXPANDED = 512 * 1024 * 1024;
+
+/** Reads the lengths and strings that a dump is made of. */
+export class RdbInput extends ByteReader {
+  constructor(bytes: Uint8Array) {
+    super(bytes, 'the data ends too soon');
+  }
+
+  /** A length, or any other unsigned number: the format writes them alike. */
+  number(): Int64 {
+    const first = this.byte();
+    if (first < PREFIX.length14) return first;
+    if (first < PREFIX.length32) return ((first - PREFIX.length14) << 8) | this.byte();
+    ensure(first <= PREFIX.length64, 'a length has an unknown form');
+    return narrow(this.bigEndian(first === PREFIX.length32 ? 4 : 8));
+  }
+
+  /** How many things follow. Each takes a byte at least, so a false count cannot reserve much. */
+  count(): number {
+    const count = this.number();
+    ensure(count <= this.remaining, 'the data ends too soon for a length that it states');
+    return Number(count);
+  }
+
+  string(): Bytes {
+    const contents = this.stringContents();
+    return typeof contents === 'string' ? contents : asText(contents);
+  }
+
+  /** A string that holds a packed structure. It may be a view of the input. */
+  blob(): Uint8Array {
+    const contents = this.stringContents();
+    return typeof contents === 'string' ? bytesToArray(contents) : contents;
+  }
+
+  private stringContents(): Bytes | Uint8Array {
+    const prefix = this.peek();
+    if (prefix < PREFIX.int8 || prefix > PREFIX.compressed) return this.take(this.count());
+    this.skip(1);
+    if (prefix !== PREFIX.compressed) return String(this.signed(1 << (prefix - PREFIX.int8)));
+    const packedLength = this.count();
+    const length = this.number();
+    ensure(length <= LONGEST_EXPANDED, 'a compressed string claims more than 512 MB');
+    return decompress(this.take(packedLength), Number(length));
+  }
+}

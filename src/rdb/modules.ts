@@ -1,0 +1,28 @@
+import { RdbError, UnsupportedData } from './errors.js';
+import type { RdbInput } from './input.js';
+
+const NAME_LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
+const NAME_LENGTH = 9;
+const FIELD = { end: 0, signed: 1, unsigned: 2, float: 3, double: 4, string: 5 } as const;
+
+/** A module's value starts with a 64-bit id: the name of its type at six bits a letter, and then a version. */
+export function refuseModuleValue(input: RdbInput): never {
+  const id = BigInt(input.number());
+  const letters = Array.from({ length: NAME_LENGTH }, (_, i) => NAME_LETTERS[Number((id >> BigInt(58 - 6 * i)) & 63n)]);
+  const name = letters.join('');
+  throw new UnsupportedData(
+    name === 'vectorset' ? 'vector sets are not supported' : `the module type ${name} is not supported`,
+  );
+}
+
+/** Passes what a module stores outside any key. A server with modules writes it even if no key uses them. */
+export function skipModuleState(input: RdbInput): void {
+  input.number();
+  for (let field = input.number(); field !== FIELD.end; field = input.number()) {
+    if (field === FIELD.signed || field === FIELD.unsigned) input.number();
+    else if (field === FIELD.float) input.skip(4);
+    else if (field === FIELD.double) input.skip(8);
+    else if (field === FIELD.string) input.blob();
+    else throw new RdbError("a module's state is damaged");
+  }
+}

@@ -1,0 +1,113 @@
+import { type Bytes, quote } from '../base/bytes.js';
+import type { Int64 } from '../base/integers.js';
+import type { Database } from '../keyspace/database.js';
+import type { Keyspace } from '../keyspace/keyspace.js';
+import { matchesChecksum } from './crc64.js';
+import { ensure, RdbError } from './errors.js';
+import { CHECKSUM_BYTES, OPCODE } from './format.js';
+import type { RdbInput } from './input.js';
+import { skipModuleState } from './modules.js';
+import { Staging } from './staging.js';
+import { applyUsage, type Usage } from './usage.js';
+import { isValueType, readValue } from './values/index.js';
+
+const LONGEST_QUOTED_KEY = 100;
+/** A type and two empty strings. */
+const SMALLEST_KEY_BYTES = 3;
+
+/** What the records before a key have said of it. */
+interface KeyDetails extends Usage {
+  deadline?: Int64;
+}
+
+/** Reads the records that follow a file's header, changing nothing in the engine. */
+export class FileReader {
+  readonly staging: Staging;
+  /** The source of each function library. */
+  readonly libraries: Bytes[] = [];
+  keys = 0;
+  expiredKeys = 0;
+  private readonly input: RdbInput;
+  private readonly keyspace: Keyspace;
+  private db: Database;
+  private details: KeyDetails = {};
+  /** The key being read, for a message. */
+  private key: Bytes | undefined = undefined;
+  /** How many more keys the file has room for. Its size hints are believed only that far, all together. */
+  private roomForKeys: number;
+
+  constructor(input: RdbInput, keyspace: Keyspace) {
+    this.input = input;
+    this.keyspace = keyspace;
+    this.staging = new Staging(keyspace);
+    this.db = this.staging.database(0);
+    this.roomForKeys = Math.floor(input.remaining / SMALLEST_KEY_BYTES);
+  }
+
+  readAll(): this {
+    const { input } = this;
+    try {
+      for (let code = input.byte(); code !== OPCODE.end; code = input.byte()) this.readRecord(code);
+      const summed = input.bytes.subarray(0, input.offset);
+      ensure(matchesChecksum(summed, input.signed(CHECKSUM_BYTES)), 'the checksum does not match its contents');
+      return this;
+    } catch (error) {
+      if (error instanceof RdbError) error.message += ` (${this.place()})`;
+      throw error;
+    }
+  }
+
+  private place(): string {
+    const offset = `at byte ${this.input.offset}`;
+    if (this.key === undefined) return offset;
+    return `key ${quote(this.key.slice(0, LONGEST_QUOTED_KEY))} of database ${this.db.index}, ${offset}`;
+  }
+
+  private readRecord(code: number): void {
+    const { input } = this;
+    if (isValueType(code)) this.readKey(code);
+    else if (code === OPCODE.deadline) this.details.deadline = input.signed(8);
+    else if (code === OPCODE.idleTime) this.details.idleSeconds = Number(input.number());
+    else if (code === OPCODE.frequency) this.details.frequency = input.byte();
+    else if (code === OPCODE.database) this.select(input.number());
+    else if (code === OPCODE.databaseSizes) this.reserve(input.number(), input.number());
+    else if (code === OPCODE.slotSizes) for (let i = 0; i < 3; i++) input.number();
+    else if (code === OPCODE.property) for (let i = 0; i < 2; i++) input.blob();
+    else if (code === OPCODE.library) this.libraries.push(input.string());
+    else if (code === OPCODE.moduleState) skipModuleState(input);
+    else throw new RdbError(`the record type ${code} is unknown`);
+  }
+
+  private select(index: Int64): void {
+    const count = this.keyspace.databases.length;
+    ensure(index < count, `it uses database ${index}, and the engine's \`databases\` parameter is ${count}`);
+    this.db = this.staging.database(Number(index));
+  }
+
+  /** Sizes the tables once, as Redis does, so that loading needs no rehash. */
+  private reserve(keyCount: Int64, deadlineCount: Int64): void {
+    const { keys, deadlines } = this.db.contents;
+    if (keys.slotCount > 1 || keys.bucketCount > 0 || keyCount > this.roomForKeys || deadlineCount > keyCount) return;
+    this.roomForKeys -= Number(keyCount);
+    if (keyCount > 0) keys.tableFor('').reserve(Number(keyCount));
+    if (deadlineCount > 0) deadlines.tableFor('').reserve(Number(deadlineCount));
+  }
+
+  private readKey(type: number): void {
+    const { db, details, input, keyspace } = this;
+    const key = input.string();
+    this.key = key;
+    const value = readValue(input, keyspace, type);
+    if (details.deadline !== undefined && keyspace.now > details.deadline) {
+      this.expiredKeys++;
+    } else {
+      ensure(db.contents.peek(key) === undefined, 'a key appears twice');
+      db.add(key, value);
+      if (details.deadline !== undefined) db.setDeadline(key, details.deadline);
+      applyUsage(db, key, details);
+      this.keys++;
+    }
+    this.key = undefined;
+    this.details = {};
+  }
+}

@@ -1,0 +1,87 @@
+import type { Bytes } from '../../base/bytes.js';
+import type { Int64 } from '../../base/integers.js';
+import type { EntryLog } from '../../values/stream/entry-log.js';
+import { makeId, millisecondsOf, sequenceOf } from '../../values/stream/id.js';
+import { type StreamEntry, StreamNode } from '../../values/stream/node.js';
+import { ensure } from '../errors.js';
+import type { RdbInput } from '../input.js';
+import { type Element, ListpackReader, packListpack } from '../listpack.js';
+import type { RdbOutput } from '../output.js';
+import { RAW_ID_BYTES } from './stream-ids.js';
+
+// A node's listpack starts with its counts of live and deleted entries, its field names and a zero. Each entry is then
+// its flags, its id as two differences from the node's, its fields, and the number of elements that all those took.
+
+const DELETED = 1;
+/** The entry has the node's field names, and so stores only its values. */
+const SAME_NAMES = 2;
+const DAMAGED = 'a stream node is damaged';
+const OUT_OF_ORDER = "a stream's ids are out of order";
+
+export function readNodes(input: RdbInput, log: EntryLog): void {
+  for (let nodes = input.count(); nodes > 0; nodes--) {
+    ensure(input.number() === RAW_ID_BYTES, DAMAGED);
+    const id = input.bigEndian(RAW_ID_BYTES);
+    ensure(id > (log.nodes.last?.lastId ?? -1n), OUT_OF_ORDER);
+    log.addNode(readNode(new ListpackReader(input.blob()), id));
+  }
+}
+
+function readNode(elements: ListpackReader, id: bigint): StreamNode {
+  const liveCount = elements.integer();
+  const deletedCount = elements.integer();
+  const node = new StreamNode(id, readTexts(elements, Number(elements.integer())));
+  ensure(elements.integer() === 0, DAMAGED);
+  let lowestNext = id;
+  do {
+    const entry = readEntry(elements, node);
+    ensure(entry.id >= lowestNext, OUT_OF_ORDER);
+    node.push(entry);
+    lowestNext = entry.id + 1n;
+  } while (elements.remaining > 0);
+  const isCounted = node.liveCount === liveCount && node.entries.length - liveCount === deletedCount;
+  ensure(isCounted, 'a stream node miscounts its entries');
+  return node;
+}
+
+function readTexts(elements: ListpackReader, count: number): Bytes[] {
+  ensure(count > 0 && count <= elements.remaining, DAMAGED);
+  return Array.from({ length: count }, () => elements.text());
+}
+
+function readEntry(elements: ListpackReader, node: StreamNode): StreamEntry {
+  const before = elements.remaining;
+  const flags = Number(elements.integer());
+  const moved = (half: bigint): bigint => BigInt.asUintN(64, half + BigInt(elements.integer()));
+  const id = makeId(moved(millisecondsOf(node.id)), moved(sequenceOf(node.id)));
+  const fields =
+    flags & SAME_NAMES
+      ? node.names.flatMap((name) => [name, elements.text()])
+      : readTexts(elements, 2 * Number(elements.integer()));
+  ensure(before - elements.remaining === elements.integer(), DAMAGED);
+  return { id, fields, deleted: (flags & DELETED) !== 0 };
+}
+
+export function writeNodes(output: RdbOutput, log: EntryLog): void {
+  output.number(log.nodes.size);
+  for (const node of log.nodes) {
+    const { liveCount, entries, names } = node;
+    const header = [liveCount, entries.length - liveCount, names.length, ...names, 0];
+    output.number(RAW_ID_BYTES);
+    output.bigEndian(node.id, RAW_ID_BYTES);
+    output.string(packListpack([...header, ...entries.flatMap((entry) => entryElements(entry, node))]));
+  }
+}
+
+function entryElements({ id, fields, deleted }: StreamEntry, node: StreamNode): Element[] {
+  const hasSameNames = node.hasSameNames(fields);
+  const difference = (half: (id: bigint) => bigint): Int64 => BigInt.asIntN(64, half(id) - half(node.id));
+  const elements = [
+    (deleted ? DELETED : 0) | (hasSameNames ? SAME_NAMES : 0),
+    difference(millisecondsOf),
+    difference(sequenceOf),
+    ...(hasSameNames ? fields.filter((_, index) => index % 2 === 1) : [fields.length / 2, ...fields]),
+  ];
+  elements.push(elements.length);
+  return elements;
+}

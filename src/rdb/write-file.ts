@@ -1,0 +1,65 @@
+import type { Bytes } from '../base/bytes.js';
+import { countsFrequency, frequency, idleSeconds } from '../keyspace/access.js';
+import type { Database } from '../keyspace/database.js';
+import type { Keyspace } from '../keyspace/keyspace.js';
+import { REDIS_VERSION } from '../server/server.js';
+import type { Value } from '../values/value.js';
+import { MAGIC, OPCODE, RDB_VERSION, VERSION_DIGITS } from './format.js';
+import type { RdbOutput } from './output.js';
+import { typeByteOf, writeValue } from './values/index.js';
+
+/** Every database and the source of every function library, as an RDB file. */
+export function writeFile(output: RdbOutput, keyspace: Keyspace, libraries: readonly Bytes[]): Uint8Array {
+  output.raw(MAGIC + String(RDB_VERSION).padStart(VERSION_DIGITS, '0'));
+  const properties = {
+    'redis-ver': REDIS_VERSION,
+    'redis-bits': 64,
+    ctime: Math.floor(keyspace.now / 1000),
+    'used-mem': keyspace.usedBytes,
+    'aof-base': 0,
+  };
+  for (const [name, value] of Object.entries(properties)) {
+    output.byte(OPCODE.property);
+    output.string(name);
+    output.string(String(value));
+  }
+  writeLibraries(output, libraries);
+  for (const db of keyspace.databases) if (db.size > 0) writeDatabase(output, db);
+  output.byte(OPCODE.end);
+  return output.finish();
+}
+
+export function writeLibraries(output: RdbOutput, libraries: readonly Bytes[]): void {
+  for (const source of libraries) {
+    output.byte(OPCODE.library);
+    output.string(source);
+  }
+}
+
+function writeDatabase(output: RdbOutput, db: Database): void {
+  output.byte(OPCODE.database);
+  output.number(db.index);
+  output.byte(OPCODE.databaseSizes);
+  output.number(db.size);
+  output.number(db.contents.deadlines.size);
+  db.contents.keys.forEach((value, key) => void writeKey(output, db, key, value));
+}
+
+function writeKey(output: RdbOutput, db: Database, key: Bytes, value: Value): void {
+  const { keyspace } = db;
+  const deadline = db.deadlineOf(key);
+  if (deadline !== undefined) {
+    output.byte(OPCODE.deadline);
+    output.littleEndian(deadline, 8);
+  }
+  if (countsFrequency(keyspace.settings)) {
+    output.byte(OPCODE.frequency);
+    output.byte(frequency(db.stampOf(key), keyspace));
+  } else if (keyspace.settings['maxmemory-policy'].endsWith('-lru')) {
+    output.byte(OPCODE.idleTime);
+    output.number(idleSeconds(db.stampOf(key), keyspace.now));
+  }
+  output.byte(typeByteOf(value));
+  output.string(key);
+  writeValue(output, value, keyspace.now);
+}
