@@ -1,3 +1,10 @@
+export { AuditError, assertPolicy } from './audit/assert.js';
+export { type AuditOptions, audit } from './audit/audit.js';
+export { formatAudit } from './audit/format.js';
+export type { AuditReport, FamilyReport, Finding } from './audit/report.js';
 export { type DeleteOptions, type DeleteProgress, type DeleteResult, deleteByPattern } from './delete.js';
+export { definePolicy } from './policy/check.js';
+export { parsePolicy } from './policy/parse.js';
+export { type Family, type Policy, PolicyError } from './policy/policy.js';
 export { escapePattern, type ScanOptions, type ScanPage, scanKeys, scanPages } from './scan.js';
 export type { Target } from './targets/target.js';

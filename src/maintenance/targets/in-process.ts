@@ -40,6 +40,8 @@ export function enginesSource(engines: readonly Engine[]): Source {
     name: engines.length === 1 ? 'the engine' : `node ${index}`,
     async run(commands: Bytes[][]): Promise<Answer[]> {
       const client = engine.connect();
+      // Whoever holds the engine itself needs no password.
+      client.connection.client.isTrusted = true;
       try {
         return await runOn(client.connection, commands);
       } finally {

@@ -40,12 +40,17 @@ export function infoField(info: Answer, name: string): string | undefined {
   return typeof info === 'string' ? new RegExp(`^${name}:(.*)$`, 'm').exec(info)?.[1] : undefined;
 }
 
+/** The reply of CLUSTER NODES, or undefined from a lone server. No ACL can deny HELLO, which tells them apart. */
+export async function clusterNodes(link: Link): Promise<Bytes | ReplyError | undefined> {
+  const [hello] = await link.run([['HELLO']]);
+  if (hello === 'QUEUED') throw new TypeError('This client is inside MULTI. Use another one');
+  if (!Array.isArray(hello) || hello[hello.indexOf('mode') + 1] !== 'cluster') return undefined;
+  return (await link.run([['CLUSTER', 'NODES']]))[0] as Bytes | ReplyError;
+}
+
 async function meet(link: Link): Promise<{ link: Link; run: string; nodes: Answer | undefined }> {
-  // No ACL can deny HELLO, so it always tells a cluster's node from a lone server.
-  const [hello, info] = await link.run([['HELLO'], ['INFO', 'server']]);
-  if (info === 'QUEUED') throw new TypeError('This client is inside MULTI. Use another one');
-  const isCluster = Array.isArray(hello) && hello[hello.indexOf('mode') + 1] === 'cluster';
-  const [nodes] = isCluster ? await link.run([['CLUSTER', 'NODES']]) : [];
+  const nodes = await clusterNodes(link);
+  const [info] = await link.run([['INFO', 'server']]);
   return { link, run: infoField(info, 'run_id') ?? '', nodes };
 }
 

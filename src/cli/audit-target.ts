@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { createEngine } from '../api/engine.js';
+import { clientSource } from '../maintenance/targets/in-process.js';
+import type { Source } from '../maintenance/targets/source.js';
+import { ServerSource } from './audit-servers.js';
+import { parseRedisUrl } from './redis-url.js';
+
+export interface OpenTarget {
+  source: Source;
+  /** What a report must say of data from a file. */
+  fileNote?: string;
+  close(): void;
+}
+
+export async function openTarget(target: string, database: number | undefined): Promise<OpenTarget> {
+  return /^[a-z]+:\/\//i.test(target) ? openServer(target, database) : openFile(target, database ?? 0);
+}
+
+async function openServer(url: string, database: number | undefined): Promise<OpenTarget> {
+  const address = parseRedisUrl(url);
+  if (database !== undefined && database !== (address.database ?? database)) {
+    throw new Error(`the URL names database ${address.database}, and --db names ${database}`);
+  }
+  address.database ??= database;
+  address.password ??= process.env.REDISCLI_AUTH || undefined;
+  const source = new ServerSource(address);
+  try {
+    // A wrong address or password is reported at once, with no retries.
+    await source.links();
+  } catch (error) {
+    source.close();
+    throw error;
+  }
+  return { source, close: () => source.close() };
+}
+
+function openFile(path: string, database: number): OpenTarget {
+  if (!existsSync(path)) {
+    const shown = /[:@]/.test(path) ? 'the target' : `'${path}'`;
+    throw new Error(`${shown} is neither a file nor a URL such as redis://host:6379`);
+  }
+  const engine = createEngine({ clock: 'manual' });
+  const client = engine.connect();
+  client.select(database);
+  return { source: clientSource(client), close: () => engine.close() };
+}

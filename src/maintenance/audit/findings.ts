@@ -1,0 +1,71 @@
+import type { Bytes } from '../../base/bytes.js';
+import { readSize } from '../policy/quantities.js';
+import type { FamilyReport, Finding, FindingKind } from './report.js';
+import type { Sample } from './sample.js';
+import type { Eviction } from './surroundings.js';
+import type { Tally } from './tally.js';
+import { counted, duration, number, size } from './wording.js';
+
+export interface Setting {
+  hasPolicy: boolean;
+  evictions: Eviction[];
+  /** A key as a report may quote it. */
+  show(key: Bytes): string;
+}
+
+/** The settings that put most of the family's keys at risk, with those keys. */
+function worstEviction(tally: Tally, evictions: Eviction[]): { eviction: Eviction; sample: Sample } | undefined {
+  return evictions
+    .filter(({ policy }) => /^(allkeys|volatile)-/.test(policy))
+    .map((eviction) => ({
+      eviction,
+      sample: tally.samples[eviction.policy.startsWith('allkeys') ? 'all' : 'expiring'],
+    }))
+    .filter(({ sample }) => sample.count > 0)
+    .sort((a, b) => Number(b.eviction.isLimited) - Number(a.eviction.isLimited) || b.sample.count - a.sample.count)[0];
+}
+
+/** All that is amiss in one family or prefix. */
+export function findingsOf(tally: Tally, summary: FamilyReport, { hasPolicy, evictions, show }: Setting): Finding[] {
+  const { rules, samples } = tally;
+  const findings: Finding[] = [];
+  const add = (kind: FindingKind, keys: number, message: string, examples: Sample['first'], isGrave = hasPolicy) =>
+    findings.push({
+      kind,
+      severity: isGrave ? 'violation' : 'warning',
+      family: summary.name,
+      keys,
+      message: `${counted(keys, 'key')} ${message}`,
+      examples: examples.map(({ key }) => show(key)),
+    });
+  const flag = (kind: FindingKind, { count, first }: Sample, message: string, isGrave?: boolean): void => {
+    if (count > 0) add(kind, count, message, first, isGrave);
+  };
+
+  if (hasPolicy && !rules) flag('no-family', samples.all, 'in no family');
+  if (rules) {
+    const { ttl, type, budget, role } = rules;
+    if (ttl === 'forbidden') flag('forbidden-ttl', samples.expiring, 'with a TTL, which is forbidden');
+    else if (ttl !== 'optional') flag('missing-ttl', samples.persistent, 'with no TTL');
+    if (typeof ttl === 'object') {
+      flag('long-ttl', samples.tooLong, `with a TTL above ${ttl.atMost}, up to ${duration(summary.ttl?.max ?? 0)}`);
+    }
+    const others = Object.keys(summary.types).filter((other) => other !== type);
+    flag('wrong-type', samples.mistyped, `of type ${others.join(' or ')}, not ${type}`);
+
+    const { keys, keyBudget, memory } = summary;
+    if (keyBudget !== null && keys > keyBudget) add('key-budget', keys, `against a budget of ${number(keyBudget)}`, []);
+    if (budget?.bytes !== undefined && memory && memory.total > readSize(budget.bytes)) {
+      add('byte-budget', keys, `taking ${size(memory.total)} against a budget of ${size(readSize(budget.bytes))}`, []);
+    }
+    const risk = role === 'authoritative' ? worstEviction(tally, evictions) : undefined;
+    if (risk) {
+      const { policy, isLimited } = risk.eviction;
+      const message = `with no other copy that ${policy} may evict${isLimited ? '' : ' once maxmemory is set'}`;
+      flag('evictable', risk.sample, message, isLimited);
+    }
+  }
+  flag('big-key', samples.big, `above ${size(tally.keyBytes)}, up to ${size(summary.memory?.max ?? 0)}`);
+  flag('email-in-name', samples.emails, 'with an e-mail address in the name');
+  return findings;
+}

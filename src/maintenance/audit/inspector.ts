@@ -1,0 +1,110 @@
+import type { Bytes } from '../../base/bytes.js';
+import { ReplyError } from '../../base/errors.js';
+import { isRedirect, type Servers } from '../targets/servers.js';
+import type { Answer, Link } from '../targets/source.js';
+import type { Unchecked } from './report.js';
+import { counted } from './wording.js';
+
+export const NO_TTL = -1;
+const NO_KEY = -2;
+
+/** What is known of a key. A fact that the server would not give is undefined. */
+export interface KeyFacts {
+  key: Bytes;
+  type: string | undefined;
+  /** In ms, or `NO_TTL`. */
+  ttl: number | undefined;
+  bytes: number | undefined;
+  /** When it was looked at, in ms from the start of the audit. */
+  seenAt: number;
+}
+
+/** None of these counts as a use of the key for LRU or LFU. */
+const QUESTIONS = {
+  type: (key: Bytes) => ['TYPE', key],
+  ttl: (key: Bytes) => ['PTTL', key],
+  memory: (key: Bytes) => ['MEMORY', 'USAGE', key],
+};
+type Question = keyof typeof QUESTIONS;
+
+/** Asks about keys, a page at a time, and keeps account of what the server refuses to tell. */
+export class Inspector {
+  vanished = 0;
+  private readonly servers: Servers;
+  private readonly refusals = new Map<Question, { keys: number; reason: string }>();
+  /** By master, the questions whose command it has not refused outright. */
+  private readonly allowed = new Map<string, Question[]>();
+  /** The first reading of the server's clock, or null if TIME is refused. An engine's clock need not be ours. */
+  private serverStart: number | null | undefined = undefined;
+  private readonly localStart = Date.now();
+
+  constructor(servers: Servers) {
+    this.servers = servers;
+  }
+
+  /** Leaves out the keys that are gone. */
+  async inspect(master: Link, keys: Bytes[]): Promise<KeyFacts[]> {
+    if (keys.length === 0) return [];
+    const every = Object.keys(QUESTIONS) as Question[];
+    const questions = this.allowed.get(master.name) ?? every;
+    const commands: Bytes[][] = [];
+    for (const question of questions) for (const key of keys) commands.push(QUESTIONS[question](key));
+    if (this.serverStart !== null) commands.push(['TIME']);
+    const answers = commands.length === 0 ? [] : await this.ask(master, commands);
+    const seenAt = this.elapsed(answers[questions.length * keys.length]);
+
+    const [types, ttls, sizes] = every.map((question) => {
+      const start = questions.indexOf(question) * keys.length;
+      if (start >= 0) return answers.slice(start, start + keys.length).map((it) => this.heard(master, question, it));
+      this.refusals.get(question)!.keys += keys.length;
+      return [];
+    });
+    const facts: KeyFacts[] = [];
+    keys.forEach((key, i) => {
+      if (types[i] === 'none' || ttls[i] === NO_KEY || sizes[i] === null) this.vanished++;
+      else facts.push({ key, type: types[i], ttl: ttls[i], bytes: sizes[i], seenAt } as KeyFacts);
+    });
+    return facts;
+  }
+
+  unchecked(): Unchecked[] {
+    return [...this.refusals].map(([check, { keys, reason }]) => ({
+      check,
+      reason: `refused for ${counted(keys, 'key')}: ${reason}`,
+    }));
+  }
+
+  private async ask(master: Link, commands: Bytes[][]): Promise<Answer[]> {
+    const answers = await this.servers.run(master, commands);
+    if (!answers.some(isRedirect)) return answers;
+    const followed = (await this.servers.follow(commands.filter((_, i) => isRedirect(answers[i])))).values();
+    return answers.map((answer) => (isRedirect(answer) ? followed.next().value! : answer));
+  }
+
+  private heard(master: Link, question: Question, answer: Answer): Answer | undefined {
+    if (!(answer instanceof ReplyError)) return answer;
+    if (answer.code !== 'NOPERM' && answer.code !== 'ERR') throw answer;
+    // Redis quotes the arguments of an unknown command, and so a key's name.
+    const refusal = this.refusals.get(question) ?? { keys: 0, reason: answer.message.replace(/, with args .*/s, '') };
+    refusal.keys++;
+    this.refusals.set(question, refusal);
+    if (/permissions to run|unknown (sub)?command/.test(answer.message)) {
+      const before = this.allowed.get(master.name) ?? (Object.keys(QUESTIONS) as Question[]);
+      this.allowed.set(
+        master.name,
+        before.filter((other) => other !== question),
+      );
+    }
+    return undefined;
+  }
+
+  private elapsed(time: Answer | undefined): number {
+    if (!Array.isArray(time) || this.serverStart === null) {
+      this.serverStart = null;
+      return Math.max(0, Date.now() - this.localStart);
+    }
+    const now = Number(time[0]) * 1000 + Math.floor(Number(time[1]) / 1000);
+    this.serverStart ??= now;
+    return Math.max(0, now - this.serverStart);
+  }
+}

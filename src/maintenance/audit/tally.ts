@@ -1,0 +1,80 @@
+import type { Family } from '../policy/policy.js';
+import { keyBudget, readDuration, readSize } from '../policy/quantities.js';
+import { holdsEmail } from './email.js';
+import { Histogram } from './histogram.js';
+import { type KeyFacts, NO_TTL } from './inspector.js';
+import type { FamilyReport } from './report.js';
+import { Sample } from './sample.js';
+import { findWaves } from './waves.js';
+
+const SAMPLES = ['all', 'persistent', 'expiring', 'tooLong', 'mistyped', 'big', 'emails'] as const;
+
+/** The running totals of one family or prefix. */
+export class Tally {
+  readonly rules: Family | undefined;
+  readonly keyBytes: number;
+  readonly samples = Object.fromEntries(SAMPLES.map((name) => [name, new Sample()])) as Record<
+    (typeof SAMPLES)[number],
+    Sample
+  >;
+  readonly types = new Map<string, number>();
+  private readonly memory = new Histogram();
+  private readonly ttls = new Histogram();
+  private readonly deadlines = new Histogram();
+  private readonly longestTtl: number;
+
+  constructor(keyBytes: number, rules?: Family) {
+    this.rules = rules;
+    this.keyBytes = readSize(rules?.budget?.keyBytes ?? keyBytes);
+    this.longestTtl = typeof rules?.ttl === 'object' ? readDuration(rules.ttl.atMost) : Number.POSITIVE_INFINITY;
+  }
+
+  add({ key, type, ttl, bytes, seenAt }: KeyFacts): void {
+    const { samples, rules } = this;
+    samples.all.add(key);
+    if (holdsEmail(key)) samples.emails.add(key);
+    if (type !== undefined) {
+      this.countType(type, 1);
+      if (rules && rules.type !== type && rules.type !== 'any') samples.mistyped.add(key);
+    }
+    if (ttl === NO_TTL) {
+      samples.persistent.add(key);
+    } else if (ttl !== undefined) {
+      samples.expiring.add(key);
+      this.ttls.add(ttl);
+      this.deadlines.add(seenAt + ttl);
+      if (ttl > this.longestTtl) samples.tooLong.add(key);
+    }
+    if (bytes !== undefined) {
+      this.memory.add(bytes);
+      if (bytes > this.keyBytes) samples.big.add(key, bytes);
+    }
+  }
+
+  absorb(other: Tally): void {
+    for (const name of SAMPLES) this.samples[name].absorb(other.samples[name]);
+    for (const [type, count] of other.types) this.countType(type, count);
+    this.memory.absorb(other.memory);
+    this.ttls.absorb(other.ttls);
+    this.deadlines.absorb(other.deadlines);
+  }
+
+  summary(name: string): FamilyReport {
+    const [memory, ttl] = [this.memory.spread(), this.ttls.spread()];
+    return {
+      name,
+      rules: this.rules ?? null,
+      keys: this.samples.all.count,
+      keyBudget: keyBudget(this.rules?.budget ?? {}) ?? null,
+      types: Object.fromEntries([...this.types].sort()),
+      memory: memory && { total: this.memory.total, ...memory },
+      persistent: this.samples.persistent.count,
+      ttl: ttl && { keys: this.ttls.count, ...ttl },
+      waves: findWaves(this.deadlines),
+    };
+  }
+
+  private countType(type: string, count: number): void {
+    this.types.set(type, (this.types.get(type) ?? 0) + count);
+  }
+}
