@@ -2,8 +2,11 @@ import { chooseSeed } from '../base/random.js';
 import { SLOT_COUNT } from '../base/slots.js';
 import { evenShare, slotsIn } from '../cluster/slot-map.js';
 import { Topology } from '../cluster/topology.js';
+import { Client } from './client.js';
+import { ClusterConnection } from './cluster-connection.js';
 import { ClusterNode } from './cluster-node.js';
 import { SlotMove } from './cluster-slot-move.js';
+import { TEXT_VIEW } from './decode.js';
 import { type Clock, ENGINE_OPTIONS, Engine, type EngineOptions } from './engine.js';
 import { checkOptions, type Key } from './inputs.js';
 import { keySlot } from './key-slot.js';
@@ -50,6 +53,11 @@ export class Cluster {
     this.clock = this.nodes[0].engine.clock;
   }
 
+  /** A new client that follows MOVED and ASK. A command with no key goes to the node that it used last. */
+  connect(): Client {
+    return new Client(new ClusterConnection(this.nodes.map(({ member }) => member)), TEXT_VIEW);
+  }
+
   /** The node that owns the key's slot. */
   nodeFor(key: Key): ClusterNode {
     return this.ownerOf(keySlot(key));
@@ -88,4 +96,15 @@ export class Cluster {
 
 export function createCluster(options: ClusterOptions = {}): Cluster {
   return new Cluster(options);
+}
+
+/** @internal */
+export function checkCluster(cluster: Cluster): Cluster {
+  if (cluster instanceof Cluster) return cluster;
+  throw new TypeError("Expected a cluster from createCluster() of 'keyspace-engine'; do not mix import and require");
+}
+
+/** @internal The node that a client reaches by `port`. An address that is no node's leads to any that is up. */
+export function nodeAt({ nodes }: Cluster, port: number | undefined): ClusterNode {
+  return nodes.find((node) => node.port === Number(port)) ?? nodes.find((node) => node.isUp) ?? nodes[0];
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { createEngine, type Engine } from '../api/engine.js';
+import { createEngine, type Engine, type EngineOptions } from '../api/engine.js';
 
 /** A commander parser for a whole number from `least` to `most`. */
 export function wholeNumber(least: number, most: number): (text: string) => number {
@@ -21,7 +21,11 @@ export function withEngineOptions(command: Command): Command {
 
 /** The engine that a command made by `withEngineOptions` was asked for. */
 export function engineFor(command: Command): Engine {
-  return createEngine({ seed: command.opts().seed, config: parseConfigArguments(command.args) });
+  return createEngine(engineOptionsOf(command));
+}
+
+export function engineOptionsOf(command: Command): EngineOptions {
+  return { seed: command.opts().seed, config: parseConfigArguments(command.args) };
 }
 
 /** Reads `--name value`, `--name several words` and `--name=value`. */

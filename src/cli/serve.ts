@@ -1,11 +1,14 @@
 import { Command, Option } from 'commander';
-import { listen } from '../node/listen.js';
-import { engineFor, wholeNumber, withEngineOptions } from './options.js';
+import { type Cluster, createCluster, MOST_MASTERS } from '../api/cluster.js';
+import type { Engine } from '../api/engine.js';
+import { type Listener, listen } from '../node/listen.js';
+import { engineFor, engineOptionsOf, wholeNumber, withEngineOptions } from './options.js';
 
 interface ServeOptions {
   port: number;
   bind: string;
   unixsocket?: string;
+  cluster?: number;
 }
 
 export function serveCommand(): Command {
@@ -13,13 +16,31 @@ export function serveCommand(): Command {
     .description('serve an engine to any Redis client')
     .option('-p, --port <n>', 'TCP port; 0 takes a free one', wholeNumber(0, 65_535), 6379)
     .option('--bind <address>', 'address to listen on', '127.0.0.1')
-    .addOption(new Option('--unixsocket <path>', 'listen on a Unix socket instead').conflicts(['port', 'bind']));
-  return withEngineOptions(command).action(serve);
+    .option('--cluster <n>', "serve n masters; --port is the first one's", wholeNumber(1, MOST_MASTERS))
+    .addOption(
+      new Option('--unixsocket <path>', 'listen on a Unix socket instead').conflicts(['port', 'bind', 'cluster']),
+    );
+  return withEngineOptions(command).action((options: ServeOptions) =>
+    (options.cluster === undefined ? serve : serveCluster)(options, command),
+  );
 }
 
 async function serve({ port, bind, unixsocket }: ServeOptions, command: Command): Promise<void> {
   const engine = engineFor(command);
   const listener = await listen(engine, unixsocket === undefined ? { port, host: bind } : { path: unixsocket });
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => engine.close());
-  console.log(`Ready to accept connections at ${listener.url} (seed ${engine.seed})`);
+  announce(engine, listener);
+}
+
+async function serveCluster({ port, bind, cluster: masters }: ServeOptions, command: Command): Promise<void> {
+  const cluster = createCluster({ ...engineOptionsOf(command), masters });
+  const listener = await listen(cluster, { port, host: bind });
+  announce(cluster, listener);
+  for (const [index, { id, slots }] of cluster.nodes.entries()) {
+    console.log(`${listener.nodes[index].url} is node ${id}, with slots ${slots[0].join('-')}`);
+  }
+}
+
+function announce(served: Engine | Cluster, listener: Listener): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => served.close());
+  console.log(`Ready to accept connections at ${listener.url} (seed ${served.seed})`);
 }

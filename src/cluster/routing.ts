@@ -17,8 +17,6 @@ export function routedNames(command: Command, argv: readonly Bytes[]): Bytes[] {
 export class Routing implements Gate {
   /** Clients that have sent ASKING. It covers the next command, or the whole transaction begun next. */
   readonly asking = new Set<Client>();
-  /** Clients that have sent READONLY, which only CLIENT LIST shows, since every node is a master. */
-  readonly readOnly = new Set<Client>();
   /** A command with keys has been judged, in a script too. */
   readonly routed = new Hook<[client: Client, command: Command, names: readonly Bytes[], verdict: Verdict]>();
   private readonly member: Member;
@@ -29,10 +27,7 @@ export class Routing implements Gate {
 
   constructor(member: Member) {
     this.member = member;
-    member.server.clientReset.add((client) => {
-      this.asking.delete(client);
-      this.readOnly.delete(client);
-    });
+    member.server.clientReset.add((client) => this.asking.delete(client));
     member.server.settling.add(() => {
       for (const client of this.asking) {
         if (client.lastCommand?.name !== 'asking' && !client.transaction && !client.postponed) {
@@ -54,6 +49,13 @@ export class Routing implements Gate {
   refuseInScript(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
     const verdict = this.judge(client, command, routedNames(command, argv));
     return verdict && scriptErrorFor(verdict, command);
+  }
+
+  /** A command that waits on a slot being imported must have come after ASKING, and is left alone. */
+  refuseWoken(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
+    const names = routedNames(command, argv);
+    if (this.member.importing.has(slotOf(names[0]))) return undefined;
+    return errorFor(this.decide(client, command, names), client);
   }
 
   /** Holds a script to the slot of its declared keys or, if it has none, of the first key it uses. */

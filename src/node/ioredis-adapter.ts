@@ -1,5 +1,6 @@
 import type { RedisOptions as RealOptions, Redis as RealRedis } from 'ioredis';
 import type { Engine } from '../api/engine.js';
+import type { ClusterConstructor } from './ioredis-cluster.js';
 import { EngineConnector } from './ioredis-connector.js';
 import { type SeedData, seedData } from './ioredis-data.js';
 
@@ -24,7 +25,8 @@ type ConstructorArguments =
   | [portOrUrl: number | string | undefined, options?: RedisOptions]
   | [port: number | undefined, host: string | undefined, options?: RedisOptions];
 
-export interface RedisConstructor extends Pick<typeof RealRedis, 'Cluster' | 'Command'> {
+export interface RedisConstructor extends Pick<typeof RealRedis, 'Command'> {
+  readonly Cluster: ClusterConstructor;
   new (...parameters: ConstructorArguments): Redis;
   readonly prototype: Redis;
   createClient(...parameters: ConstructorArguments): Redis;

@@ -1,4 +1,5 @@
 import { Duplex } from 'node:stream';
+import { type Cluster, nodeAt } from '../api/cluster.js';
 import { type Engine, serverOf } from '../api/engine.js';
 import { checkReachable } from '../cluster/member.js';
 import { connectStream } from './in-process-stream.js';
@@ -7,6 +8,8 @@ import { type Address, sharedEngine } from './shared-engines.js';
 /** The client's own options object, after it has read any URL and filled in its defaults. */
 interface ConnectorOptions extends Address {
   engine?: Engine;
+  /** Given to the connections of a Cluster client. */
+  findCluster?(): Cluster;
   sentinels?: unknown;
   name?: string;
   retryStrategy?: unknown;
@@ -87,7 +90,8 @@ export class EngineConnector {
   }
 
   private findEngine(): Engine {
-    const { engine, sentinels, name } = this.options;
+    const { engine, findCluster, port, sentinels, name } = this.options;
+    if (findCluster) return nodeAt(findCluster(), port).engine;
     return engine ?? sharedEngine(sentinels ? { host: name } : this.options);
   }
 }

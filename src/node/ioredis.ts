@@ -1,19 +1,29 @@
 // The file's own path escapes any alias that points 'ioredis' at this module.
 import { Redis as RealRedis } from 'ioredis/built/index.js';
 import { type Redis as AttachedRedis, adaptIoredis, type RedisConstructor } from './ioredis-adapter.js';
-import { unsupported } from './unsupported.js';
+import { type Cluster as AttachedCluster, adaptIoredisCluster, type ClusterConstructor } from './ioredis-cluster.js';
 
 export * from 'ioredis/built/index.js';
 export { fakeTimerOptions } from './fake-timers.js';
 export type { RedisOptions } from './ioredis-adapter.js';
-export { type Address, closeSharedEngines, sharedEngine, shareEngine } from './shared-engines.js';
+export type { ClusterOptions } from './ioredis-cluster.js';
+export {
+  type Address,
+  closeSharedEngines,
+  shareCluster,
+  sharedCluster,
+  sharedEngine,
+  shareEngine,
+} from './shared-engines.js';
 
 /** ioredis's client, talking to an engine in this process. No host is ever dialled or looked up. */
 export const Redis: RedisConstructor = adaptIoredis(RealRedis);
 export type Redis = AttachedRedis;
 export default Redis;
 
-export const Cluster = unsupported('Cluster');
+/** ioredis's cluster client, talking to a cluster in this process. */
+export const Cluster: ClusterConstructor = adaptIoredisCluster(RealRedis);
+export type Cluster = AttachedCluster;
 
 // ioredis hangs its exports on the class, where the subclass would inherit the ones that dial.
 for (const [name, value] of Object.entries({ Redis, default: Redis, Cluster })) {

@@ -1,34 +1,40 @@
-import type { Socket } from 'node:net';
+import { type Cluster, checkCluster, nodeAt } from '../api/cluster.js';
 import { type Engine, serverOf } from '../api/engine.js';
 import type { Server } from '../server/server.js';
-import { warnIfImmediatesAreFaked } from './fake-timers.js';
-import { connectStream } from './in-process-stream.js';
-import { type Address, sharedEngine } from './shared-engines.js';
+import { inProcessSocketOptions, type SocketOptions } from './node-redis-socket.js';
+import { sharedCluster, sharedEngine } from './shared-engines.js';
 
 /** The options that say where a node-redis client connects. */
 interface Options {
   engine?: Engine;
   url?: string;
-  socket?: Address & { tls?: boolean; socketTimeout?: number };
+  socket?: SocketOptions;
 }
 
-/** What clients and pools have in common. */
-interface Connectable {
+interface ClusterOptions {
+  engine?: Cluster;
+  rootNodes?: Options[];
+  defaults?: Options;
+}
+
+/** What clients, pools and cluster clients have in common. */
+interface Connectable<O = Options> {
   /** The instance behind proxies such as `withTypeMapping`'s. */
-  _self: Connectable;
+  _self: Connectable<O>;
   readonly isOpen: boolean;
   destroy(): void;
-  on(event: 'end', listener: () => void): unknown;
-  duplicate?(overrides?: Options): Connectable;
+  on(event: 'end' | 'disconnect', listener: () => void): unknown;
+  duplicate?(overrides?: O): Connectable<O>;
 }
 
 interface NodeRedis {
   createClient(options?: Options): Connectable;
   createClientPool(options?: Options, poolOptions?: unknown): Connectable;
+  createCluster(options?: ClusterOptions): Connectable<ClusterOptions>;
 }
 
 /** node-redis would report a closed engine as an error and retry for ever, so its clients are ended with it. */
-class OpenClients extends Set<Connectable> {
+class OpenClients extends Set<Pick<Connectable, 'isOpen' | 'destroy'>> {
   constructor(server: Server) {
     super();
     server.closing.add(() => {
@@ -77,37 +83,47 @@ export function adaptNodeRedis(realModule: unknown): NodeRedis {
     return client;
   }
 
+  function attachCluster(
+    given: ClusterOptions,
+    create: (options: ClusterOptions) => Connectable<ClusterOptions>,
+  ): Connectable<ClusterOptions> {
+    const { engine, rootNodes = [], defaults = {}, ...options } = given;
+    const chosen = engine === undefined ? undefined : checkCluster(engine);
+    const roots = (rootNodes.length > 0 ? rootNodes : [{}]).map(withoutUrl);
+    const { socket: { path: _path, ...sharedSocket } = {}, ...shared } = withoutUrl(defaults);
+    const findCluster = (): Cluster => chosen ?? sharedCluster(...roots.map(({ socket }) => socket ?? {}));
+    const opened = new Set<Server>();
+    const socketTo = (address: SocketOptions = {}): object =>
+      inProcessSocketOptions({ ...sharedSocket, ...address }, () => {
+        const { server } = nodeAt(findCluster(), address.port).engine;
+        opened.add(server);
+        server.use(OpenClients).add(client);
+        return server;
+      });
+    const attached = {
+      ...options,
+      rootNodes: roots.map((root) => ({ ...root, socket: socketTo(root.socket) })),
+      defaults: { ...shared, maintNotifications: 'disabled' },
+      nodeAddressMap: (address: string) => socketTo({ port: Number(address.split(':').at(-1)) }),
+    };
+    const client = create(attached);
+    client.on('disconnect', () => {
+      for (const server of opened) server.use(OpenClients).delete(client);
+    });
+    Object.defineProperty(client._self, 'engine', { get: findCluster });
+
+    const duplicate = client.duplicate!;
+    client._self.duplicate = function (overrides) {
+      const where = { engine, rootNodes, defaults };
+      return attachCluster({ ...where, ...overrides }, (options) => duplicate.call(this, options));
+    };
+    return client;
+  }
+
   return {
+    createCluster: (options = {}) => attachCluster(options, real.createCluster),
     createClient: (options = {}) => attach(options, real.createClient),
     createClientPool: (options = {}, poolOptions) =>
       attach(options, (attached) => real.createClientPool(attached, poolOptions)),
-  };
-}
-
-/**
- * node-redis has no socket factory, but it hands these options to `net.createConnection`. A host name whose lookup
- * never answers stops that from dialling, and the stream's `construct` hook joins the idle socket to the engine.
- */
-function inProcessSocketOptions(given: Options['socket'] & object, open: () => Server): object {
-  const { path: _path, ...options } = given;
-  return {
-    ...options,
-    tls: false,
-    host: 'in-process.invalid',
-    lookup() {},
-    construct(this: Socket, done: (error?: Error) => void) {
-      try {
-        connectStream(this, open());
-      } catch (error) {
-        done(error as Error);
-        return;
-      }
-      warnIfImmediatesAreFaked();
-      const { socketTimeout } = options;
-      if (socketTimeout) this.on('data', () => this.setTimeout(socketTimeout));
-      Object.assign(this, { connecting: false });
-      done();
-      this.emit('connect');
-    },
   };
 }

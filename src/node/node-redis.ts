@@ -1,16 +1,29 @@
 // The file's own path escapes any alias that points 'redis' at this module.
 import * as real from 'redis/dist/index.js';
+import type { Cluster } from '../api/cluster.js';
 import type { Engine } from '../api/engine.js';
 import { adaptNodeRedis } from './node-redis-adapter.js';
 import { unsupported } from './unsupported.js';
 
 export * from 'redis/dist/index.js';
 export { fakeTimerOptions } from './fake-timers.js';
-export { type Address, closeSharedEngines, sharedEngine, shareEngine } from './shared-engines.js';
+export {
+  type Address,
+  closeSharedEngines,
+  shareCluster,
+  sharedCluster,
+  sharedEngine,
+  shareEngine,
+} from './shared-engines.js';
 
 interface EngineOption {
   /** The engine to talk to. By default, clients with the same host and port share one. */
   engine?: Engine;
+}
+
+interface ClusterOption {
+  /** The cluster to talk to. By default, clients that have a root node in common share one. */
+  engine?: Cluster;
 }
 
 interface EngineAccess {
@@ -51,7 +64,19 @@ export function createClientPool<
   return adapted.createClientPool(options as EngineOption, poolOptions) as never;
 }
 
-export const createCluster = unsupported('createCluster');
+/** node-redis's cluster client, talking to a cluster in this process. */
+export function createCluster<
+  M extends real.RedisModules = None,
+  F extends real.RedisFunctions = None,
+  S extends real.RedisScripts = None,
+  Resp extends real.RespVersions = DefaultResp,
+  Mapping extends real.TypeMapping = None,
+>(
+  options?: Partial<real.RedisClusterOptions<M, F, S, Resp, Mapping>> & ClusterOption,
+): ReturnType<typeof real.createCluster<M, F, S, Resp, Mapping>> & Readonly<Required<ClusterOption>> {
+  return adapted.createCluster(options as ClusterOption) as never;
+}
+
 export const createSentinel = unsupported('createSentinel');
 export const createMultiDbClient = unsupported('createMultiDbClient');
 export const createMultiDbClientPool = unsupported('createMultiDbClientPool');
@@ -71,7 +96,8 @@ export default {
   createMultiDbClientPool,
   createMultiDbCluster,
   createMultiDbSentinel,
-} as unknown as Omit<typeof real, 'createClient' | 'createClientPool'> & {
+} as unknown as Omit<typeof real, 'createClient' | 'createClientPool' | 'createCluster'> & {
+  createCluster: typeof createCluster;
   createClient: typeof createClient;
   createClientPool: typeof createClientPool;
 };

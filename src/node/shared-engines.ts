@@ -1,3 +1,4 @@
+import { type Cluster, checkCluster, createCluster } from '../api/cluster.js';
 import { createEngine, type Engine, serverOf } from '../api/engine.js';
 
 /** Where a client believes its server is. The defaults are `localhost` and 6379. */
@@ -11,10 +12,15 @@ export interface Address {
 const LOCAL_HOSTS = new Set(['', 'localhost', '127.0.0.1', '::1']);
 
 const engines = new Map<string, Engine>();
+const clusters = new Map<string, Cluster>();
 
 function nameOf({ host, port, path }: Address): string {
   const name = host?.toLowerCase() ?? '';
   return path || `${LOCAL_HOSTS.has(name) ? 'localhost' : name}:${port || 6379}`;
+}
+
+function namesOf(addresses: Address[]): string[] {
+  return (addresses.length > 0 ? addresses : [{}]).map(nameOf);
 }
 
 /** The engine behind every client of this address that was given no `engine`. Made on first use, and after a close. */
@@ -30,8 +36,23 @@ export function shareEngine(engine: Engine, address: Address = {}): Engine {
   return engine;
 }
 
-/** Closes every shared engine and its clients, so that the next client finds an empty one. */
+/** The cluster behind every cluster client that starts from one of these addresses. A new one has three masters. */
+export function sharedCluster(...addresses: Address[]): Cluster {
+  const known = namesOf(addresses).map((name) => clusters.get(name));
+  const open = known.find((cluster) => cluster && !serverOf(cluster.nodes[0].engine).isClosed);
+  return open ?? shareCluster(createCluster(), ...addresses);
+}
+
+/** Puts `cluster` at these addresses, for cluster clients that connect from now on, and returns it. */
+export function shareCluster(cluster: Cluster, ...addresses: Address[]): Cluster {
+  for (const name of namesOf(addresses)) clusters.set(name, checkCluster(cluster));
+  return cluster;
+}
+
+/** Closes every shared engine and cluster with its clients, so that the next client finds an empty one. */
 export function closeSharedEngines(): void {
-  for (const engine of engines.values()) engine.close();
-  engines.clear();
+  for (const shared of [engines, clusters]) {
+    for (const each of shared.values()) each.close();
+    shared.clear();
+  }
 }

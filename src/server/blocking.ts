@@ -105,7 +105,15 @@ export class Blocking {
 
   private retry(client: Client, blocked: Blocked): void {
     this.server.currentClient = client;
-    const outcome = runHandler(client, blocked.command, blocked.argv);
+    const { command, argv } = blocked;
+    const { permissions, routing } = this.server.gates;
+    // The user's rules may have changed during the wait, and the slot may have begun to move.
+    const refusal = permissions?.refuse(client, command, argv) ?? routing?.refuseWoken?.(client, command, argv);
+    if (refusal) {
+      this.server.stats.of(command).rejected++;
+      this.server.stats.countError(refusal);
+    }
+    const outcome = refusal ?? runHandler(client, command, argv);
     this.server.currentClient = undefined;
     if (outcome instanceof Wait) this.planRetry(client, blocked, outcome);
     else this.unblock(client, outcome);

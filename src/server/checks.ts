@@ -25,6 +25,8 @@ export interface Gate {
   refuse(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined;
   /** For a queued command as EXEC reaches it. The error takes the place of its reply. */
   refuseQueued?(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined;
+  /** For a blocked command that is about to run again. */
+  refuseWoken?(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined;
   /** For a script's call. `client` is the script's own, with its `caller`. */
   refuseInScript?(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined;
 }

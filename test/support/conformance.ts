@@ -13,6 +13,7 @@ export {
   custom,
   disconnect,
   masked,
+  migrate,
   on,
   raw,
   type Step,
@@ -20,6 +21,7 @@ export {
   seenBy,
   shape,
   sleep,
+  stopNode,
   unordered,
   unorderedPairs,
   waitFor,
@@ -33,9 +35,11 @@ export interface ScenarioOptions {
   readonly protocols?: readonly Protocol[];
   /** False leaves out the spare connection that watches Redis; each command then waits for one frame. */
   readonly observer?: boolean;
+  /** Three masters, a, b and c. A client is on the node that its name starts with, or else on a. */
+  readonly cluster?: boolean;
 }
 
-interface Scenario extends Required<ScenarioOptions> {
+interface Scenario extends Required<Omit<ScenarioOptions, 'cluster'>>, Pick<ScenarioOptions, 'cluster'> {
   readonly steps: readonly FullStep[];
 }
 
@@ -46,22 +50,27 @@ const REDIS_RUNS = 3;
 /** Declares a test: the steps get the same replies from the engine as from Redis 8.8. See docs/conformance.md. */
 export function scenario(name: string, steps: readonly Step[], options: ScenarioOptions = {}): void {
   test(name, async ({ task }) => {
-    const { config = {}, protocols = [2, 3], observer = true } = options;
-    const full: Scenario = { steps: steps.map(expand), config, protocols, observer };
+    const { config = {}, protocols = [2, 3], observer = true, cluster } = options;
+    const full: Scenario = { steps: steps.map(expand), config, protocols, observer, cluster };
     if (RECORDING) await record(full, task);
     else if (LIVE) await compareLive(full);
     else await compareRecorded(full, task);
   });
 }
 
-async function onRedis({ steps, config, observer }: Scenario, protocol: Protocol): Promise<string[]> {
-  return new Player(await redisTarget(config, observer), protocol, observer).play(steps);
+async function onRedis({ steps, config, observer, cluster }: Scenario, protocol: Protocol): Promise<string[]> {
+  const target = cluster
+    ? (await import('./cluster-target.js')).redisClusterTarget(config)
+    : redisTarget(config, observer);
+  return new Player(await target, protocol, observer).play(steps);
 }
 
-async function onEngine({ steps, config, observer }: Scenario, protocol: Protocol): Promise<string[]> {
+async function onEngine({ steps, config, observer, cluster }: Scenario, protocol: Protocol): Promise<string[]> {
   // Loaded late, so that recording works while the engine does not.
-  const { engineTarget } = await import('./engine-target.js');
-  return new Player(engineTarget(config), protocol, observer).play(steps);
+  const target = cluster
+    ? (await import('./cluster-target.js')).engineClusterTarget
+    : (await import('./engine-target.js')).engineTarget;
+  return new Player(target(config), protocol, observer).play(steps);
 }
 
 async function compareLive(full: Scenario): Promise<void> {

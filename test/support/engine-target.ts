@@ -1,12 +1,12 @@
 import { serverOf } from '../../src/api/engine.js';
-import { createEngine } from '../../src/index.js';
+import { type Clock, createEngine } from '../../src/index.js';
 import { Session } from '../../src/server/session.js';
 import { type Config, Connection, type Target } from './target.js';
 
 export type Engine = ReturnType<typeof createEngine>;
 
 /** Where the manual clock starts: 15 January 2027. */
-const START_MS = 1_800_000_000_000;
+export const START_MS = 1_800_000_000_000;
 const TICK_MS = 10;
 const PATIENCE_MS = 20_000;
 
@@ -34,16 +34,22 @@ export class EngineConnection extends Connection {
   }
 }
 
+export function manualTime(clock: Clock): Pick<Target, 'sleep' | 'passTimeUntil'> {
+  return {
+    sleep: async (ms) => clock.advance(ms),
+    // On giving up, the transcript shows what is missing.
+    async passTimeUntil(done) {
+      for (let waited = 0; waited < PATIENCE_MS && !done(); waited += TICK_MS) clock.advance(TICK_MS);
+    },
+  };
+}
+
 export function engineTarget(config: Config): Target {
   const engine = createEngine({ seed: 1, clock: 'manual', now: START_MS, config });
   return {
+    ...manualTime(engine.clock),
     connect: async () => new EngineConnection(engine),
     settle: async () => {},
-    sleep: async (ms) => engine.clock.advance(ms),
-    // On giving up, the transcript shows what is missing.
-    async passTimeUntil(done) {
-      for (let waited = 0; waited < PATIENCE_MS && !done(); waited += TICK_MS) engine.clock.advance(TICK_MS);
-    },
     stop: async () => {},
   };
 }

@@ -41,6 +41,8 @@ export class Player {
       await this.#target.sleep(action.ms);
     } else if (action.kind === 'disconnect') {
       (await this.#connection(client)).close();
+    } else if ('node' in action) {
+      await this.#target.perform!(action);
     } else {
       const bytes = action.kind === 'raw' ? action.bytes : encodeCommand(action.argv.map((word) => this.#fill(word)));
       (await this.#connection(client)).send(bytes);
@@ -63,7 +65,7 @@ export class Player {
   async #connection(name: string): Promise<Connection> {
     const known = this.#clients.get(name);
     if (known) return known;
-    const connection = await this.#target.connect();
+    const connection = await this.#target.connect(name);
     this.#clients.set(name, connection);
     if (this.#protocol === 3) {
       connection.send(encodeCommand(['HELLO', '3']));
@@ -78,7 +80,7 @@ export class Player {
     const parts: string[] = [];
     for (const [name, connection] of this.#clients) {
       const frames = connection.take();
-      const isSender = name === step.client && step.action.kind !== 'sleep';
+      const isSender = name === step.client && step.action.kind !== 'sleep' && !('node' in step.action);
       if (isSender && step.saveAs && frames.length > 0) {
         this.#saved.set(step.saveAs.name, String(step.saveAs.pick(plain(frames[0]))));
       }

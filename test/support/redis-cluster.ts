@@ -28,10 +28,10 @@ async function call(port: number, ...argv: string[]): Promise<string> {
   }
 }
 
-/** Resolves once the node's CLUSTER INFO has the line `fact`. */
-export async function untilClusterInfo(port: number, fact: string): Promise<void> {
+/** Resolves once the node's CLUSTER INFO matches `fact`. */
+export async function untilClusterInfo(port: number, fact: RegExp): Promise<void> {
   const deadline = Date.now() + PATIENCE_MS;
-  while (!(await call(port, 'CLUSTER', 'INFO')).includes(`${fact}\r\n`)) {
+  while (!fact.test(await call(port, 'CLUSTER', 'INFO'))) {
     if (Date.now() > deadline) throw new Error(`Gave up waiting on Redis for ${fact}`);
     await delay(25);
   }
@@ -54,7 +54,7 @@ export async function startRedisCluster(extraArguments: readonly string[] = []):
         await call(node.port, 'CLUSTER', 'MEET', '127.0.0.1', String(nodes[other].port), busPorts[other]);
       }
     }
-    for (const { port } of nodes) await untilClusterInfo(port, 'cluster_state:ok');
+    for (const { port } of nodes) await untilClusterInfo(port, /cluster_state:ok/);
   } catch (error) {
     await stop();
     throw error;

@@ -9,6 +9,12 @@ const PATIENCE_MS = 20_000;
 /** One line of CLIENT LIST. */
 type ClientRow = string;
 
+export const realTime: Pick<Target, 'sleep' | 'passTimeUntil'> = {
+  // A timer may fire a millisecond early by the wall clock.
+  sleep: (ms) => delay(ms + 1),
+  passTimeUntil: (done) => poll(async () => done() || delay(1, false), 'the frames that the step waits for'),
+};
+
 export async function redisTarget(config: Config, observed: boolean): Promise<Target> {
   const server = await startRedis(configArguments(config));
   const observer = observed ? await SocketConnection.open(server.port) : undefined;
@@ -21,9 +27,7 @@ export async function redisTarget(config: Config, observed: boolean): Promise<Ta
       return connection;
     },
     settle: async () => observer && settle(observer, connections),
-    // A timer may fire a millisecond early by the wall clock.
-    sleep: (ms) => delay(ms + 1),
-    passTimeUntil: (done) => poll(async () => done() || delay(1, false), 'the frames that the step waits for'),
+    ...realTime,
     async stop() {
       for (const connection of [observer, ...connections]) connection?.close();
       await server.stop();

@@ -4,7 +4,15 @@ import { type Frame, literal, type Plain, plain } from './resp.js';
 
 export const MAIN_CLIENT = 'main';
 
+export type NodeName = 'a' | 'b' | 'c';
+
+/** Something done to a cluster from outside. */
+export type ClusterEvent =
+  | { readonly kind: 'stop'; readonly node: NodeName }
+  | { readonly kind: 'migrate'; readonly key: string; readonly node: NodeName };
+
 export type Action =
+  | ClusterEvent
   | { readonly kind: 'command'; readonly argv: readonly string[] }
   | { readonly kind: 'raw'; readonly bytes: string }
   | { readonly kind: 'sleep'; readonly ms: number }
@@ -44,6 +52,8 @@ export function describeStep({ client, action }: FullStep): string {
   const prefix = client === MAIN_CLIENT ? '' : `${client}> `;
   if (action.kind === 'command') return prefix + showCommand(action.argv);
   if (action.kind === 'raw') return `${prefix}(raw ${literal(action.bytes)})`;
+  if (action.kind === 'stop') return `(node ${action.node} stops)`;
+  if (action.kind === 'migrate') return `(${action.key} migrates to node ${action.node})`;
   return action.kind === 'sleep' ? `(sleep ${action.ms})` : `${prefix}(disconnect)`;
 }
 
@@ -65,6 +75,16 @@ export function sleep(ms: number): FullStep {
 /** Closes a client's connection. Its name opens a new one when next used. */
 export function disconnect(client = MAIN_CLIENT): FullStep {
   return { client, action: { kind: 'disconnect' }, comparisons: [] };
+}
+
+/** Takes a node of the cluster down, and waits until the others know. */
+export function stopNode(node: NodeName): FullStep {
+  return { client: MAIN_CLIENT, action: { kind: 'stop', node }, comparisons: [] };
+}
+
+/** Moves a key of a migrating slot to the node that imports it. */
+export function migrate(key: string, node: NodeName): FullStep {
+  return { client: MAIN_CLIENT, action: { kind: 'migrate', key, node }, comparisons: [] };
 }
 
 /** Runs a step, then lets time pass until each named client has had that many frames (by default the sender, one). */

@@ -1,4 +1,5 @@
 import { type Frame, FrameReader } from './resp.js';
+import type { ClusterEvent } from './steps.js';
 
 export type Config = Readonly<Record<string, string | number>>;
 
@@ -25,7 +26,9 @@ export abstract class Connection {
 
 /** A fresh server that a scenario can be played on. */
 export interface Target {
-  connect(): Promise<Connection>;
+  connect(clientName: string): Promise<Connection>;
+  /** Only a cluster has this. */
+  perform?(event: ClusterEvent): Promise<void>;
   /** Resolves once the server has acted on all that was sent, and every client has all that the server sent. */
   settle(): Promise<void>;
   sleep(ms: number): Promise<void>;

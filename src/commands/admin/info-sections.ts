@@ -1,5 +1,6 @@
 import { memberOf } from '../../cluster/member.js';
 import { timeStamp } from '../../keyspace/access.js';
+import { DenialLog } from '../../server/acl/denial-log.js';
 import { Blocking } from '../../server/blocking.js';
 import type { Client } from '../../server/client.js';
 import { LastSave } from '../../server/last-save.js';
@@ -109,6 +110,7 @@ function statsSection({ server }: Client): InfoFields {
   const keys = server.keyspace.stats;
   const pubSub = server.used(PubSub);
   const tracking = server.used(Tracking);
+  const denials = server.use(DenialLog).totals;
   let trackedItems = 0;
   tracking?.readers.forEach((readers) => {
     trackedItems += readers.size;
@@ -138,6 +140,11 @@ function statsSection({ server }: Client): InfoFields {
     total_error_replies: stats.errorReplies,
     client_query_buffer_limit_disconnections: stats.queryBufferDisconnections,
     client_output_buffer_limit_disconnections: stats.outputBufferDisconnections,
+    acl_access_denied_auth: denials.auth,
+    acl_access_denied_cmd: denials.command,
+    acl_access_denied_key: denials.key,
+    acl_access_denied_channel: denials.channel,
+    acl_access_denied_tls_cert: 0,
   };
 }
 

@@ -66,8 +66,8 @@ const connectionCommands: CommandSpec[] = [
     ...CONNECTION,
     name: 'readonly',
     summary: 'Accepts reads from a replica, which changes nothing on a master.',
-    run: inCluster(({ routing }, _, client) => {
-      routing.readOnly.add(client);
+    run: inCluster((_member, _argv, client) => {
+      client.isReadOnly = true;
       return OK;
     }),
   },
@@ -75,8 +75,8 @@ const connectionCommands: CommandSpec[] = [
     ...CONNECTION,
     name: 'readwrite',
     summary: 'Undoes READONLY.',
-    run: inCluster(({ routing }, _, client) => {
-      routing.readOnly.delete(client);
+    run: inCluster((_member, _argv, client) => {
+      client.isReadOnly = false;
       return OK;
     }),
   },

@@ -26,12 +26,8 @@ function checkAllowedInScript({ client }: ScriptRun, command: Command): ReplyErr
   return new ReplyError('ERR This Redis command is not allowed from script');
 }
 
-/** Why the user who started the script may not run the command. `redis.acl_check_cmd` asks this too. */
-export function checkPermissions(
-  { client }: ScriptRun,
-  command: Command,
-  argv: readonly Bytes[],
-): ReplyError | undefined {
+/** Why the user who started the script may not run the command. */
+function checkPermissions({ client }: ScriptRun, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
   return client.server.gates.permissions?.refuseInScript?.(client, command, argv);
 }
 

@@ -1,0 +1,126 @@
+import type { Bytes } from '../base/bytes.js';
+import { ReplyError } from '../base/errors.js';
+import { portOf } from '../cluster/addresses.js';
+import { checkReachable, type Member } from '../cluster/member.js';
+import { routedNames } from '../cluster/routing.js';
+import type { Reply } from '../protocol/reply.js';
+import type { Client } from '../server/client.js';
+import { Interception, refusedConnectionError } from '../server/interception.js';
+import { Connection } from './connection.js';
+
+/** Nodes that disagree about a slot can send a client round in a circle. */
+const MOST_REDIRECTIONS = 16;
+const FOR_ONE_NODE = /^(?:[ps]?subscribe|monitor|client\|tracking)$/;
+/** What these set up is wanted on every node. */
+const GREETINGS = new Set(['auth', 'hello', 'client|setname']);
+
+/** A typed client's link to a whole cluster. Like `redis-cli -c`, it stays with a node until it is sent to another. */
+export class ClusterConnection extends Connection {
+  /** The client on the current node. */
+  declare client: Client;
+  private readonly members: readonly Member[];
+  /** Kept open, so that a WATCH outlasts a command on another node. */
+  private readonly clients = new Map<Member, Client>();
+  private greetings: Bytes[][] = [];
+  /** How many of `greetings` each client has been sent. */
+  private readonly greeted = new WeakMap<Client, number>();
+  private isClosed = false;
+
+  constructor(members: readonly Member[]) {
+    const first = anyThatIsUp(members);
+    super(first.server);
+    this.members = members;
+    this.clients.set(first, this.client);
+  }
+
+  override run(argv: Bytes[]): Reply {
+    return this.follow(argv, (request) => super.run(request)) as Reply;
+  }
+
+  override runOrWait(argv: Bytes[]): Reply | Promise<Reply> {
+    return this.follow(argv, (request) => super.runOrWait(request));
+  }
+
+  /** A node that goes down takes only its own connection with it. */
+  override close(): void {
+    if (this.isClosed) return;
+    if (this.client.isClosed) super.close();
+    for (const [member, client] of this.clients) if (client.isClosed && member.isDown) this.clients.delete(member);
+    const clients = [...this.clients.values()];
+    this.isClosed = clients.some((client) => client.isClosed);
+    if (!this.isClosed) return;
+    super.close();
+    for (const client of clients) client.server.disconnect(client);
+  }
+
+  private follow(argv: Bytes[], send: (argv: Bytes[]) => Reply | Promise<Reply>): Reply | Promise<Reply> {
+    const name = this.checkRoutable(argv);
+    if (this.client.isClosed && !this.isClosed) this.switchTo(anyThatIsUp(this.members));
+    const attempt = (redirections: number): Reply | Promise<Reply> => {
+      const isDoomed = this.client.transaction?.hasRefusal;
+      const conclude = (reply: Reply): Reply | Promise<Reply> => {
+        if (reply instanceof ReplyError) {
+          return !isDoomed && redirections < MOST_REDIRECTIONS && this.obey(reply) ? attempt(redirections + 1) : reply;
+        }
+        if (GREETINGS.has(name) && !this.client.transaction) this.greeted.set(this.client, this.greetings.push(argv));
+        if (name === 'reset') this.resetAll();
+        return reply;
+      };
+      const outcome = send(argv);
+      return outcome instanceof Promise ? outcome.then(conclude) : conclude(outcome);
+    };
+    return attempt(0);
+  }
+
+  /** Returns the command's name. */
+  private checkRoutable(argv: Bytes[]): string {
+    const command = this.client.server.commands.find(argv);
+    if (command === undefined) return '';
+    const isAboutAllKeys = command.categories.has('keyspace') && !command.spec.keys && !command.name.includes('|');
+    if (!isAboutAllKeys && !FOR_ONE_NODE.test(command.name)) return command.name;
+    const name = command.name.replace('|', ' ').toUpperCase();
+    throw new Error(`${name} concerns one node: send it with connect() of one of cluster.nodes`);
+  }
+
+  /** Goes where a MOVED or ASK says. A transaction goes along, unless it already has a key here. */
+  private obey(error: ReplyError): boolean {
+    if (error.code !== 'MOVED' && error.code !== 'ASK') return false;
+    const target = this.members.find((member) => error.bytes.endsWith(`:${portOf(member)}`));
+    const { transaction, lastCommand } = this.client;
+    const queue = transaction?.queue ?? [];
+    if (target === undefined || lastCommand?.name === 'exec') return false;
+    if (queue.some(({ command, argv }) => routedNames(command, argv).length > 0)) return false;
+    const previous = this.client;
+    this.switchTo(target);
+    previous.transaction = undefined;
+    if (error.code === 'ASK') super.run(['asking']);
+    if (transaction) for (const argv of [['multi'], ...queue.map((queued) => queued.argv)]) super.run(argv);
+    return true;
+  }
+
+  private switchTo(member: Member): void {
+    const { server } = member;
+    checkReachable(server);
+    if (!this.clients.has(member)) {
+      if (server.used(Interception)?.faults?.refusesConnection()) throw refusedConnectionError();
+      this.clients.set(member, server.connect(this));
+    }
+    this.client = this.clients.get(member)!;
+    for (const argv of this.greetings.slice(this.greeted.get(this.client) ?? 0)) super.run(argv);
+    this.greeted.set(this.client, this.greetings.length);
+  }
+
+  private resetAll(): void {
+    this.greetings = [];
+    for (const client of this.clients.values()) {
+      client.reset();
+      this.greeted.delete(client);
+    }
+  }
+}
+
+function anyThatIsUp(members: readonly Member[]): Member {
+  const member = members.find(({ isDown }) => !isDown) ?? members[0];
+  checkReachable(member.server);
+  return member;
+}
