@@ -2,8 +2,11 @@ import { existsSync } from 'node:fs';
 import { createEngine } from '../api/engine.js';
 import { clientSource } from '../maintenance/targets/in-process.js';
 import type { Source } from '../maintenance/targets/source.js';
+import { loadRdb } from '../node/rdb-files.js';
 import { ServerSource } from './audit-servers.js';
 import { parseRedisUrl } from './redis-url.js';
+
+const MOST_DATABASES = 1024;
 
 export interface OpenTarget {
   source: Source;
@@ -39,8 +42,12 @@ function openFile(path: string, database: number): OpenTarget {
     const shown = /[:@]/.test(path) ? 'the target' : `'${path}'`;
     throw new Error(`${shown} is neither a file nor a URL such as redis://host:6379`);
   }
-  const engine = createEngine({ clock: 'manual' });
+  if (database >= MOST_DATABASES) throw new Error(`for a file, --db must be below ${MOST_DATABASES}`);
+  const engine = createEngine({ clock: 'manual', config: { databases: MOST_DATABASES } });
+  const { createdAt } = loadRdb(engine, path, { setClock: true });
   const client = engine.connect();
   client.select(database);
-  return { source: clientSource(client), close: () => engine.close() };
+  const time = createdAt === undefined ? 'now' : `${new Date(createdAt).toISOString()}, when it was written`;
+  const fileNote = `The file is a snapshot. Its TTLs count from ${time}, and memory is modelled on Redis 8.8.`;
+  return { source: clientSource(client), fileNote, close: () => engine.close() };
 }

@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { bytesFromText } from '../base/bytes.js';
 import { formatText } from '../protocol/format.js';
+import { auditCommand } from './audit.js';
 import { replCommand } from './repl.js';
 import { serveCommand } from './serve.js';
 
@@ -15,6 +16,7 @@ new Command('keyspace')
   .description("Redis's keyspace, running in this process")
   .addCommand(serveCommand())
   .addCommand(replCommand())
+  .addCommand(auditCommand())
   .parseAsync()
   .catch((error: Error) => {
     console.error(`error: ${formatText(bytesFromText(error.message))}`);
