@@ -1,9 +1,8 @@
 // redis-benchmark's GET and SET against `keyspace serve` and against Redis, taking turns.
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
-import { redisBinary, startRedis } from '../test/support/redis-server.js';
-import { median, type Row, report, speedRow } from './support/compare.js';
+import { execFileSync } from 'node:child_process';
+import { redisBinary } from '../test/support/redis-server.ts';
+import { median, type Row, report, speedRow } from './support/compare.ts';
+import { withBothServers } from './support/served.ts';
 
 const ROUNDS = 5;
 const SETTINGS = [
@@ -17,11 +16,7 @@ function nanosecondsPerRequest(port: number, command: string, pipeline: number, 
   return 1e9 / Number(/^"\w+","([\d.]+)"/m.exec(csv)![1]);
 }
 
-const redis = await startRedis();
-const cli = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
-const engine = spawn(process.execPath, [cli, 'serve', '--port', '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
-try {
-  const ports = [Number(/:(\d+) /.exec(String(await once(engine.stdout, 'data')))![1]), redis.port];
+await withBothServers((ports) => {
   const rows: Row[] = [];
   for (const { pipeline, requests, target } of SETTINGS) {
     for (const command of ['SET', 'GET']) {
@@ -33,7 +28,4 @@ try {
     }
   }
   report(rows);
-} finally {
-  engine.kill();
-  await redis.stop();
-}
+});
