@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { configArguments, startRedis } from './redis-server.js';
+import { configArguments, freePort, startRedis } from './redis-server.js';
 import { isError } from './resp.js';
 import { SocketConnection } from './socket-connection.js';
 import type { Config, Target } from './target.js';
@@ -16,7 +16,9 @@ export const realTime: Pick<Target, 'sleep' | 'passTimeUntil'> = {
 };
 
 export async function redisTarget(config: Config, observed: boolean): Promise<Target> {
-  const server = await startRedis(configArguments(config));
+  // The default bus port, 10,000 above the server's own, may be taken or out of range.
+  const bus = config['cluster-enabled'] ? { 'cluster-port': await freePort() } : {};
+  const server = await startRedis(configArguments({ ...config, ...bus }));
   const observer = observed ? await SocketConnection.open(server.port) : undefined;
   if (config.requirepass) await observer?.call('AUTH', String(config.requirepass));
   const connections: SocketConnection[] = [];
