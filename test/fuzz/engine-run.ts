@@ -55,7 +55,7 @@ class FuzzClient {
   readonly received: Received[] = [];
   unanswered: Command | undefined;
   isInMulti = false;
-  #queued: (Agreement | undefined)[] = [];
+  #queued: (Command | undefined)[] = [];
 
   constructor(connection: EngineConnection) {
     this.connection = connection;
@@ -76,7 +76,7 @@ class FuzzClient {
   #agreement(frame: Frame): Agreement | undefined {
     const command = this.unanswered;
     if (frame.type === '+' && frame.text === 'QUEUED') {
-      this.#queued.push(command?.agree);
+      this.#queued.push(command);
       return undefined;
     }
     const name = command?.argv[0].toUpperCase();
@@ -86,7 +86,12 @@ class FuzzClient {
     } else if (name === 'EXEC' || (frame.type === '+' && (name === 'DISCARD' || name === 'RESET'))) {
       this.isInMulti = false;
     }
-    return name === 'EXEC' ? itemByItem(this.#queued) : command?.agree;
+    if (name !== 'EXEC') return command?.agree;
+    const agreements = this.#queued.map((queued) => queued?.agree);
+    if (!this.#queued.some((queued) => /subscribe$/i.test(queued?.argv[0] ?? ''))) return itemByItem(agreements);
+    // One reply for each channel shifts the later replies, and pushes the last of them out of the array.
+    const byAny: Agreement = (...frames) => agreements.some((agree) => agree?.(...frames));
+    return (...frames) => itemByItem(agreements.map(() => byAny))(...frames) || byAny(...frames);
   }
 }
 
