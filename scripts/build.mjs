@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'rolldown';
 import { notices } from './build-notices.mjs';
+import { buildPage } from './build-page.mjs';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -74,4 +75,6 @@ const bundles = [
   await bundle(entries, 'cjs', 'cjs'),
 ];
 writeFileSync('dist/NOTICES.txt', notices(bundles));
+const { lessons } = await import('../dist/lab.js');
+await buildPage(lessons.flatMap(({ sources }) => sources));
 emitTypes();

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { bytesFromText } from '../base/bytes.js';
 import { formatText } from '../protocol/format.js';
 import { auditCommand } from './audit.js';
+import { labCommand } from './lab.js';
 import { replCommand } from './repl.js';
 import { serveCommand } from './serve.js';
 
@@ -17,6 +18,7 @@ new Command('keyspace')
   .addCommand(serveCommand())
   .addCommand(replCommand())
   .addCommand(auditCommand())
+  .addCommand(labCommand())
   .parseAsync()
   .catch((error: Error) => {
     console.error(`error: ${formatText(bytesFromText(error.message))}`);

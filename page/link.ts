@@ -1,0 +1,80 @@
+import { bytesFromArray, bytesToArray } from '../src/base/bytes.js';
+
+/** All that it takes to show one picture again. */
+export interface Replay {
+  readonly seed: number;
+  readonly lines: readonly string[];
+  /** How many steps into the trace the picture is. */
+  readonly step: number;
+  /** The place in a lesson that the first of the lines lead to. */
+  readonly lesson?: Bookmark;
+}
+
+export interface Bookmark {
+  readonly name: string;
+  readonly stage: number;
+  /** Absent until the stage's question is answered; empty if it was passed over. */
+  readonly prediction?: string;
+}
+
+const VERSION = '1';
+/** Deflate expands at most about 1,000 times, so this also bounds the work of unpacking. */
+const LONGEST_LINK = 8000;
+const LONGEST_JSON = 100_000;
+
+const DAMAGED = 'This link is damaged. Part of it may have been lost when it was copied.';
+
+/** The part of a link after its `#`: `v1.`, then JSON, deflated with a checksum, in base64url. */
+export async function writeLink(replay: Replay): Promise<string> {
+  const json = JSON.stringify(replay);
+  const packed = await through(new CompressionStream('deflate'), json).arrayBuffer();
+  const base64 = btoa(bytesFromArray(new Uint8Array(packed)));
+  const link = `v${VERSION}.${base64.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
+  if (link.length > LONGEST_LINK || json.length > LONGEST_JSON)
+    throw new Error('These commands are too long for a link.');
+  return link;
+}
+
+/** Throws an error whose message is for the user. */
+export async function readLink(link: string): Promise<Replay> {
+  if (link.length > LONGEST_LINK) throw new Error(`This link is too long: the limit is ${LONGEST_LINK} characters.`);
+  const [, version, payload] = /^v(\d{1,4})\.(.*)$/.exec(link) ?? [];
+  if (version === undefined) throw new Error(DAMAGED);
+  if (version !== VERSION) throw new Error(`This link has format ${version}, so it needs a newer version of the lab.`);
+  const json = await unpack(payload).catch(damaged);
+  if (json.length > LONGEST_JSON) throw new Error(`This link holds too much: the limit is ${LONGEST_JSON} characters.`);
+  const replay: unknown = await new Response(json).json().catch(damaged);
+  return isReplay(replay) ? replay : damaged();
+}
+
+async function unpack(payload: string): Promise<string> {
+  const packed = bytesToArray(atob(payload.replaceAll('-', '+').replaceAll('_', '/')));
+  return through(new DecompressionStream('deflate'), packed as Uint8Array<ArrayBuffer>).text();
+}
+
+function through(transform: GenericTransformStream, input: BlobPart): Response {
+  return new Response(new Blob([input]).stream().pipeThrough(transform));
+}
+
+function damaged(): never {
+  throw new Error(DAMAGED);
+}
+
+function isUint32(value: unknown): value is number {
+  return typeof value === 'number' && value >>> 0 === value;
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === 'string';
+}
+
+function isBookmark(value: unknown): value is Bookmark {
+  const { name, stage, prediction = '' } = Object(value);
+  return isText(name) && isUint32(stage) && isText(prediction);
+}
+
+function isReplay(value: unknown): value is Replay {
+  const { seed, lines, step, lesson } = Object(value);
+  if (lesson !== undefined && !isBookmark(lesson)) return false;
+  return isUint32(seed) && isUint32(step) && Array.isArray(lines) && lines.every(isText);
+}

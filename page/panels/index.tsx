@@ -1,0 +1,63 @@
+import type { FunctionComponent, VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { Panel, View } from '../../src/lab/index.js';
+import { counted, figure } from '../../src/lab/wording.js';
+import { lessonNamed, linesUpTo } from '../lesson-lines.js';
+import type { Replay } from '../link.js';
+import type { Timeline } from '../timeline.js';
+import { Cursors } from './cursors.js';
+import { Deadlines } from './deadlines.js';
+import { Eviction } from './eviction.js';
+import { LazyFree } from './lazy-free.js';
+import type { PanelProps } from './shared.js';
+import { Slots } from './slots.js';
+import { Tables } from './tables.js';
+
+interface PanelKind {
+  readonly title: string;
+  readonly Body: FunctionComponent<PanelProps>;
+  readonly hasContent: (view: View) => boolean;
+}
+
+/** The tables come last, because they alone can be tall. */
+const PANELS: Record<Panel, PanelKind> = {
+  slots: { title: 'Slot map', Body: Slots, hasContent: ({ slots }) => slots !== undefined },
+  cursor: { title: 'Cursor', Body: Cursors, hasContent: ({ scans }) => scans.length > 0 },
+  deadlines: { title: 'Deadlines', Body: Deadlines, hasContent: ({ deadlines }) => deadlines.count > 0 },
+  'lazy-free': { title: 'Lazy-free queue', Body: LazyFree, hasContent: ({ lazyFree }) => lazyFree.count > 0 },
+  eviction: { title: 'Eviction', Body: Eviction, hasContent: ({ eviction }) => eviction !== undefined },
+  tables: { title: 'Hash table', Body: Tables, hasContent: () => true },
+};
+
+/** A lesson's own, and any that the user's lines fill at some step. So none comes or goes while stepping. */
+function panelsFor(timeline: Timeline, { lesson }: Replay): Panel[] {
+  const wanted = lesson ? lessonNamed(lesson.name)!.panels : ['tables'];
+  const ownFrames = timeline.frames.slice(timeline.after(lesson ? linesUpTo(lesson).length : 0));
+  return (Object.keys(PANELS) as Panel[]).filter(
+    (name) => wanted.includes(name) || ownFrames.some(({ view }) => PANELS[name].hasContent(view)),
+  );
+}
+
+export function Panels({ timeline, replay }: { timeline: Timeline; replay: Replay }): VNode {
+  const names = useMemo(() => panelsFor(timeline, replay), [timeline]);
+  const view = timeline.viewAt(replay.step);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it.
+    <section class="panels" aria-label="The engine" tabIndex={0}>
+      <p class="faint status">
+        {view.slots && `Node ${view.slots.node + 1} · `}
+        Database {view.db} · {counted(view.keyCount, 'key')} · {figure(view.usedBytes)} bytes in use
+        {view.isBackgroundHeld && ' · background work is held'}
+      </p>
+      {names.map((name) => {
+        const { title, Body } = PANELS[name];
+        return (
+          <section key={name} class="panel" aria-label={title}>
+            <h2>{title}</h2>
+            <Body view={view} event={timeline.frameAt(replay.step)?.event} />
+          </section>
+        );
+      })}
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useReducer } from 'preact/hooks';
+import { Panels } from '../panels/index.js';
+import type { Session } from '../session.js';
+import { Clock } from './clock.js';
+import { CommandLine } from './command-line.js';
+import { Header } from './header.js';
+import { LessonCard } from './lesson-card.js';
+import { Narration } from './narration.js';
+import { Transcript } from './transcript.js';
+import { Transport } from './transport.js';
+import { Welcome } from './welcome.js';
+
+export function App({ session }: { session: Session }): VNode {
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  useLayoutEffect(() => session.changed.add(redraw), [session]);
+  const { timeline, replay, message } = session;
+  return (
+    <>
+      <Header session={session} />
+      <div role="alert">
+        {message && (
+          <p class="message">
+            <span>⚠ {message}</span>
+            <button type="button" onClick={() => session.update({ message: undefined })}>
+              Dismiss
+            </button>
+          </p>
+        )}
+      </div>
+      <main class="lab" aria-busy={session.isBusy}>
+        {replay.lesson ? <LessonCard session={session} bookmark={replay.lesson} /> : <Welcome session={session} />}
+        {timeline && (
+          <div class="stage">
+            <section class="player" aria-label="Steps">
+              <Narration timeline={timeline} position={replay.step} />
+              <Transport session={session} timeline={timeline} />
+            </section>
+            <Panels timeline={timeline} replay={replay} />
+          </div>
+        )}
+        <section class="console" aria-label="Console">
+          {timeline && <Transcript session={session} timeline={timeline} />}
+          <CommandLine session={session} />
+          {timeline && <Clock session={session} view={timeline.viewAt(replay.step)} />}
+        </section>
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Step } from '../../src/lab/index.js';
+import type { Session } from '../session.js';
+import type { Timeline } from '../timeline.js';
+
+/** Lines further than this from the current one are left out, so that a long session draws as fast as a short one. */
+const REACH = 50;
+
+function isSpoken({ event }: Step): boolean {
+  return event.kind === 'reply' || event.kind === 'note' || event.kind === 'mistake';
+}
+
+function isFailure({ event }: Step): boolean {
+  return event.kind === 'mistake' || (event.kind === 'reply' && event.isError);
+}
+
+/** The lines, with the replies that have been reached so far. */
+export function Transcript({ session, timeline }: { session: Session; timeline: Timeline }): VNode {
+  const position = session.replay.step;
+  const current = timeline.frameAt(position)?.turn ?? -1;
+  const first = Math.max(0, current - REACH);
+  const list = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => {
+    const item = list.current!.querySelector<HTMLElement>('[aria-current=true]');
+    const bottom = item ? item.offsetTop + item.offsetHeight : 0;
+    list.current!.scrollTop = bottom - list.current!.clientHeight;
+  }, [timeline, position]);
+
+  return (
+    <ol ref={list} class="transcript" aria-label="Commands">
+      {timeline.turns.slice(first, current + REACH).map(({ line, steps }, i) => {
+        const turn = first + i;
+        const start = timeline.after(turn);
+        const reached = steps.slice(0, Math.max(0, position - start));
+        return (
+          <li key={turn} aria-current={turn === current} data-ahead={turn > current}>
+            <button type="button" title="Go to this line's first step" onClick={() => session.goTo(start + 1)}>
+              {line}
+            </button>
+            {reached.filter(isSpoken).map((step, n) => (
+              <samp key={n} data-failure={isFailure(step)}>
+                {step.event.kind === 'mistake' && '⚠ '}
+                {step.sentence}
+              </samp>
+            ))}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

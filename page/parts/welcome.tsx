@@ -1,0 +1,30 @@
+import type { VNode } from 'preact';
+import { lessons } from '../../src/lab/lessons/index.js';
+import { lessonHref } from '../address.js';
+import type { Session } from '../session.js';
+
+const SUGGESTIONS = ['SET fruit apple EX 30', '.fill 8', '.next COUNT 2', '.fill 100000', '.help'];
+
+export function Welcome({ session }: { session: Session }): VNode {
+  return (
+    <nav class="lesson" aria-label="Lessons">
+      <h2>How Redis keeps its keys</h2>
+      <p>A real engine runs in this page, and every picture comes from its trace. Take a lesson:</p>
+      <ol class="contents">
+        {lessons.map(({ name, title }) => (
+          <li key={name}>
+            <a href={lessonHref(name)}>{title}</a>
+          </li>
+        ))}
+      </ol>
+      <p>Or type any Redis command below. Try these:</p>
+      <p class="buttons">
+        {SUGGESTIONS.map((line) => (
+          <button key={line} type="button" onClick={() => session.enter(line)}>
+            <code>{line}</code>
+          </button>
+        ))}
+      </p>
+    </nav>
+  );
+}

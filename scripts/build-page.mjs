@@ -1,0 +1,53 @@
+// Builds dist/page/: the lab, as static files that need nothing else.
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import highlighter from 'highlight.js';
+import { build } from 'rolldown';
+import { notices } from './build-notices.mjs';
+
+const FOLDER = 'dist/page';
+const STYLES = ['theme', 'layout', 'controls', 'panels', 'source'];
+
+/** A classic script, because a browser refuses modules to a page that is opened from disk. */
+function bundle(input, plugins = []) {
+  return build({ input, plugins, platform: 'browser', write: false, output: { format: 'iife', minify: true } });
+}
+
+function sourcePage(path) {
+  const root = '../'.repeat(path.split('/').length);
+  const code = highlighter.highlight(readFileSync(path, 'utf8'), { language: 'typescript' }).value;
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'self'; img-src 'self'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${path}</title>
+<link rel="icon" href="${root}icon.svg">
+<link rel="stylesheet" href="${root}lab.css">
+<main class="source"><h1>${path}</h1><pre>${code}</pre></main>
+</html>
+`;
+}
+
+function write(name, text) {
+  mkdirSync(dirname(`${FOLDER}/${name}`), { recursive: true });
+  writeFileSync(`${FOLDER}/${name}`, text);
+}
+
+/** `sources` are the files that the lessons link to. */
+export async function buildPage(sources) {
+  // The worker's code travels as a string: started from a blob, it works from disk and is bound by the page's policy.
+  const worker = await bundle('page/worker.ts');
+  const workerCode = {
+    name: 'worker-code',
+    resolveId: (id) => (id === 'worker-code' ? id : null),
+    load: (id) => (id === 'worker-code' ? `export default ${JSON.stringify(worker.output[0].code)}` : null),
+  };
+  const page = await bundle('page/main.tsx', [workerCode]);
+
+  write('lab.js', page.output[0].code);
+  write('lab.css', STYLES.map((name) => readFileSync(`page/styles/${name}.css`, 'utf8')).join('\n'));
+  write('NOTICES.txt', `${readFileSync('LICENSE', 'utf8')}\n${notices([worker, page])}`);
+  for (const name of ['index.html', 'icon.svg']) cpSync(`page/${name}`, `${FOLDER}/${name}`);
+  for (const path of new Set(sources)) write(`source/${path}.html`, sourcePage(path));
+}

@@ -1,0 +1,54 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
+import type { AddressInfo } from 'node:net';
+import { dirname, extname, join, sep } from 'node:path';
+import { Command } from 'commander';
+import { wholeNumber } from './options.js';
+
+const HOST = '127.0.0.1';
+
+const CONTENT_TYPES: Readonly<Record<string, string>> = {
+  '.html': 'text/html; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.css': 'text/css; charset=utf-8',
+  '.svg': 'image/svg+xml',
+  '.txt': 'text/plain; charset=utf-8',
+};
+
+interface PageFile {
+  readonly type: string;
+  readonly body: Buffer;
+}
+
+export function labCommand(): Command {
+  return new Command('lab')
+    .description('serve the lab, a page that shows the engine at work, to a browser on this machine')
+    .option('-p, --port <n>', 'TCP port; 0 takes a free one', wholeNumber(0, 65_535), 8379)
+    .action(serveLab);
+}
+
+async function serveLab({ port }: { port: number }): Promise<void> {
+  const files = readPage();
+  const server = createServer(({ method, url }, response) => {
+    const file = files.get(url!.split('?')[0]);
+    if (method !== 'GET' && method !== 'HEAD') response.writeHead(405, { allow: 'GET, HEAD' }).end();
+    else if (!file) response.writeHead(404, { 'content-type': 'text/plain' }).end('The lab has no such file.\n');
+    else response.writeHead(200, { 'content-type': file.type, 'x-content-type-options': 'nosniff' }).end(file.body);
+  });
+  await once(server.listen(port, HOST), 'listening');
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => server.close().closeAllConnections());
+  console.log(`The lab is at http://${HOST}:${(server.address() as AddressInfo).port}/ (Ctrl-C stops it)`);
+}
+
+/** The page's files by their address. All are read at the start, so no request ever names a path on disk. */
+function readPage(): Map<string, PageFile> {
+  const folder = join(dirname(createRequire(import.meta.url).resolve('keyspace-engine/package.json')), 'dist', 'page');
+  const files = new Map<string, PageFile>();
+  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
+    const type = CONTENT_TYPES[extname(name)];
+    if (type) files.set(`/${name.replaceAll(sep, '/')}`, { type, body: readFileSync(join(folder, name)) });
+  }
+  return files.set('/', files.get('/index.html')!);
+}

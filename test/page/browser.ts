@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, chromium, type Page } from 'playwright-core';
+
+/** Whether this run was asked to use a real browser. */
+export const BROWSER = process.env.KEYSPACE_BROWSER === '1';
+
+export const PHONE = { width: 360, height: 740 };
+export const PROJECTOR = { width: 1920, height: 1080 };
+
+/** Starts the Chromium at $CHROMIUM, or else on PATH. */
+export function launchChromium(): Promise<Browser> {
+  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
+  const executablePath = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
+  if (!executablePath) throw new Error('There is no chromium on PATH. Install it, or set CHROMIUM to its path.');
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', '--disable-sync'] });
+}
+
+/** Runs the built `keyspace lab` on a free port. */
+export async function serveLab() {
+  const child = spawn(process.execPath, ['dist/cli.js', 'lab', '--port', '0'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  const [firstLine] = await Promise.race([once(child.stdout, 'data'), exited]);
+  const url = /http:\S+/.exec(String(firstLine))?.[0];
+  if (!url) throw new Error('keyspace lab did not start. Has the package been built?');
+  const stop = () => {
+    child.kill();
+    return exited;
+  };
+  return { url, stop };
+}
+
+/** Waits until the engine has run every line. */
+export async function settled(page: Page): Promise<void> {
+  await page.locator('main[aria-busy=false] .stage').waitFor();
+}
+
+export async function enter(page: Page, ...lines: string[]): Promise<void> {
+  const field = page.getByRole('textbox', { name: 'Command' });
+  for (const line of lines) {
+    await field.fill(line);
+    await field.press('Enter');
+    await settled(page);
+  }
+}
+
+export async function press(page: Page, name: string): Promise<void> {
+  await page.getByRole('button', { name, exact: true }).first().click();
+  await settled(page);
+}
