@@ -1,0 +1,73 @@
+type Value = string | number | readonly number[];
+
+export interface ExperimentParameter<V extends Value = Value> {
+  readonly summary: string;
+  readonly default: V;
+  /** The values that it takes, in words. */
+  readonly expected: string;
+  /** @internal */
+  accepts(value: unknown): boolean;
+}
+
+export type Parameters<Values> = { readonly [Name in keyof Values]: ExperimentParameter<Values[Name] & Value> };
+
+export interface Range {
+  readonly text: string;
+  holds(value: unknown): boolean;
+}
+
+const LONGEST_LIST = 10;
+
+export const figure = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: 10 });
+
+export function between(least: number, most: number): Range {
+  return {
+    text: `number from ${figure(least)} to ${figure(most)}`,
+    holds: (value) => typeof value === 'number' && value >= least && value <= most,
+  };
+}
+
+export function whole(least: number, most: number): Range {
+  const range = between(least, most);
+  return { text: `whole ${range.text}`, holds: (value) => Number.isInteger(value) && range.holds(value) };
+}
+
+export function powerOfTwo(least: number, most: number): Range {
+  const range = whole(least, most);
+  return {
+    text: `power of two from ${figure(least)} to ${figure(most)}`,
+    holds: (value) => range.holds(value) && Number.isInteger(Math.log2(value as number)),
+  };
+}
+
+export function one(summary: string, initial: number, range: Range): ExperimentParameter<number> {
+  return { summary, default: initial, expected: `a ${range.text}`, accepts: range.holds };
+}
+
+export function several(summary: string, initial: number[], range: Range): ExperimentParameter<readonly number[]> {
+  return {
+    summary,
+    default: initial,
+    expected: `a list of 1 to ${LONGEST_LIST} different values, each a ${range.text}`,
+    accepts: (value) =>
+      Array.isArray(value) &&
+      value.length >= 1 &&
+      value.length <= LONGEST_LIST &&
+      new Set(value).size === value.length &&
+      Array.from(value).every(range.holds),
+  };
+}
+
+/** The user's values once checked, with defaults for the rest. */
+export function resolveParameters(
+  parameters: Readonly<Record<string, ExperimentParameter>>,
+  given: Readonly<Record<string, unknown>>,
+): Record<string, Value> {
+  return Object.fromEntries(
+    Object.entries(parameters).map(([name, parameter]) => {
+      const value = given[name] === undefined ? parameter.default : given[name];
+      if (!parameter.accepts(value)) throw new RangeError(`${name} must be ${parameter.expected}`);
+      return [name, structuredClone(value) as Value];
+    }),
+  );
+}

@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { runExperiment } from '../../../src/lab/index.js';
+import { NAMES, namedServer, rowsOf, SMALL } from './support.js';
+
+/** A connection that runs `act` just before the first command called `name`. */
+function before(name, act, connect) {
+  let isDone = false;
+  return () => {
+    const client = connect();
+    const call = async (...argv) => {
+      if (argv[0] === name && !isDone) {
+        isDone = true;
+        await act(client);
+      }
+      return client.call(...argv);
+    };
+    return { call, disconnect: () => client.disconnect() };
+  };
+}
+
+const effortOf = async (admin) => (await admin.config('GET', 'active-expire-effort'))[1];
+
+test.each(NAMES)('%s runs beside the engine, and leaves the server as it was', async (name) => {
+  const { connect, admin } = await namedServer({ 'active-expire-effort': 3 });
+  await admin.set('theirs', 'kept');
+  const result = await runExperiment(name, { ...SMALL[name], redis: () => connect({ db: 9 }) });
+  expect(result.redisVersion).toMatch(/^8\.8\./);
+  expect(JSON.stringify(result.tables[0].rows)).toMatch(/"engine.*"redis/);
+  expect((await admin.info('keyspace')).match(/db\d+:keys=\d+/g)).toEqual(['db0:keys=1']);
+  expect(await admin.get('theirs')).toBe('kept');
+  expect(await effortOf(admin)).toBe('3');
+});
+
+test('refuses a database that is not empty, before any write', async () => {
+  const { connect, admin } = await namedServer();
+  await admin.set('theirs', 'kept');
+  await expect(runExperiment('blocking', { redis: connect })).rejects.toThrow('The database is not empty (keys: 1)');
+  expect(await admin.info('commandstats')).not.toMatch(/mset|unlink|flush|eval/);
+});
+
+test("refuses a server that could evict other databases' keys", async () => {
+  const { connect, admin } = await namedServer({ maxmemory: '100mb', 'maxmemory-policy': 'allkeys-lru' });
+  await admin.set('theirs', 'kept');
+  await expect(runExperiment('scan', { redis: () => connect({ db: 1 }) })).rejects.toThrow('could evict');
+});
+
+test.each([
+  ['nobody else writes', undefined, ['FLUSHALL ASYNC'], []],
+  ['another database is written at the last moment', 1, ['FLUSHDB ASYNC'], [expect.stringContaining('stood in')]],
+  ['its own database is written at the last moment', 0, [], [expect.stringContaining('was not flushed')]],
+])('flushes only its own keys when %s', async (_, db, operations, notes) => {
+  const { connect } = await namedServer();
+  const other = connect({ db });
+  const redis = before('EVAL', () => db === undefined || other.set('theirs', 'kept'), connect);
+  const result = await runExperiment('blocking', { ...SMALL.blocking, redis });
+  expect(rowsOf(result, 'latency', { target: 'redis' }).slice(5).map((row) => row.operation)).toEqual(operations);
+  expect(result.notes).toEqual(notes);
+  expect(await other.keys('*')).toEqual(db === undefined ? [] : ['theirs']);
+});
+
+test.each([
+  ['it is stopped', (controller) => controller.abort(new Error('stopped')), 'stopped'],
+  ['a command fails', () => Promise.reject(new Error('failed')), 'failed'],
+  ['its connection is lost', (_, client) => client.disconnect(), 'Connection is closed'],
+])('cleans up when %s', async (_, upset, message) => {
+  const { connect, admin } = await namedServer({ 'active-expire-effort': 3 });
+  const controller = new AbortController();
+  const act = async (client) => {
+    expect([await admin.dbsize(), await effortOf(admin)]).toEqual([1000, '10']);
+    await admin.set('theirs', 'kept');
+    await upset(controller, client);
+  };
+  const options = { ...SMALL.expiry, redis: before('TIME', act, connect), signal: controller.signal };
+  await expect(runExperiment('expiry', options)).rejects.toThrow(message);
+  expect([await admin.keys('*'), await effortOf(admin)]).toEqual([['theirs'], '3']);
+});
+
+test('says what is left when it cannot clean up', async () => {
+  const { connect } = await namedServer();
+  const client = connect();
+  const redis = before('TIME', () => client.disconnect(), () => client);
+  await expect(runExperiment('expiry', { ...SMALL.expiry, redis })).rejects.toThrow(
+    /Remove any keys that match lab:[0-9a-f]{8}:\*, and set active-expire-effort back to 1$/,
+  );
+});
+
+test('measures what it can on a server that refuses DEBUG', async () => {
+  const { connect } = await namedServer();
+  const redis = () => {
+    const client = connect();
+    const call = (...argv) => (argv[0] === 'DEBUG' ? Promise.reject(new Error('ERR no')) : client.call(...argv));
+    return { call, disconnect: () => client.disconnect() };
+  };
+  const result = await runExperiment('chains', { buckets: 1024, loads: [1], redis });
+  expect(rowsOf(result, 'loads', { target: 'redis' })).toMatchObject([
+    { entries: 1024, emptyPercent: null, longestChain: null, commandNs: expect.any(Number) },
+  ]);
+  expect(result.notes).toEqual(["Redis's chains are left out. DEBUG HTSTATS-KEY answered: ERR no"]);
+});
