@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { build } from 'rolldown';
 import { notices } from './build-notices.mjs';
 import { buildPage } from './build-page.mjs';
@@ -43,9 +43,28 @@ const COMMONJS_CLIENTS = {
 /** Users have these installed. Any other package that the source imports is bundled. */
 const INSTALLED = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
+/**
+ * The experiments' tables and plots need large libraries. They go in one minified file that both formats load on first
+ * use, so that they are installed once and never loaded for a unit test.
+ */
+const EXPERIMENT_OUTPUT = { name: '#experiment-output', source: 'src/lab/experiments/output/index.ts' };
+const loadOutputApart = {
+  name: 'load-output-apart',
+  resolveDynamicImport: (id, importer) =>
+    resolve(importer, '..', id.replace(/\.js$/, '.ts')) === resolve(EXPERIMENT_OUTPUT.source)
+      ? { id: EXPERIMENT_OUTPUT.name, external: true }
+      : null,
+};
+
+function bundleExperimentOutput() {
+  const output = { file: manifest.imports[EXPERIMENT_OUTPUT.name], format: 'cjs', minify: true };
+  return build({ input: EXPERIMENT_OUTPUT.source, platform: 'browser', output });
+}
+
 function bundle(input, format, extension) {
   return build({
     input,
+    plugins: [loadOutputApart],
     external: (id) => id.startsWith('node:') || INSTALLED.some((name) => `${id}/`.startsWith(`${name}/`)),
     resolve: { mainFields: ['module', 'main'] },
     platform: 'neutral',
@@ -54,6 +73,8 @@ function bundle(input, format, extension) {
       dir: 'dist',
       format,
       exports: 'named',
+      // Jest refuses import() in CommonJS.
+      dynamicImportInCjs: false,
       entryFileNames: `[name].${extension}`,
       chunkFileNames: `chunks/[name]-[hash].${extension}`,
       ...(format === 'cjs' && COMMONJS_CLIENTS),
@@ -73,6 +94,7 @@ rmSync('dist', { recursive: true, force: true });
 const bundles = [
   await bundle({ ...entries, cli: 'src/cli/main.ts' }, 'esm', 'js'),
   await bundle(entries, 'cjs', 'cjs'),
+  await bundleExperimentOutput(),
 ];
 writeFileSync('dist/NOTICES.txt', notices(bundles));
 const { lessons } = await import('../dist/lab.js');

@@ -4,6 +4,7 @@ import { bytesFromText } from '../base/bytes.js';
 import { formatText } from '../protocol/format.js';
 import { auditCommand } from './audit.js';
 import { labCommand } from './lab.js';
+import { experimentCommand } from './experiment.js';
 import { replCommand } from './repl.js';
 import { serveCommand } from './serve.js';
 
@@ -19,6 +20,7 @@ new Command('keyspace')
   .addCommand(replCommand())
   .addCommand(auditCommand())
   .addCommand(labCommand())
+  .addCommand(experimentCommand())
   .parseAsync()
   .catch((error: Error) => {
     console.error(`error: ${formatText(bytesFromText(error.message))}`);

@@ -49,18 +49,21 @@ async function watchWave(trial: Trial, effort: number, { keys, wave, seconds }: 
   const dying = Math.ceil(keys * wave);
   const deadline = await setWave(trial, keys, dying, bench);
   const before = await info(trial.call, 'stats');
+  const timeUntil = async (time: number): Promise<number> => Math.max(0, time - (await serverTime(trial)));
+  await trial.wait(await timeUntil(deadline));
   const work = trial.keyspace?.dicts.work;
-  const samples: { ms: number; dead: number }[] = [];
+  if (work) work.cursorSteps = 0;
+  const samples = [{ ms: 0, dead: dying }];
   let waitedMs = 0;
-  for (let sample = 0; sample <= SAMPLES && samples.at(-1)?.dead !== 0; sample++) {
+  for (let sample = 1; sample <= SAMPLES && samples.at(-1)!.dead > 0; sample++) {
     await bench.progress.report('watching', sample / SAMPLES);
-    const due = deadline + Math.round((sample * seconds * 1000) / SAMPLES);
+    const ms = await timeUntil(deadline + Math.round((sample * seconds * 1000) / SAMPLES));
     const start = performance.now();
-    await trial.wait(Math.max(0, due - (await serverTime(trial))));
+    await trial.wait(ms);
     waitedMs += performance.now() - start;
     // DBSIZE counts dead keys and removes none.
     const dead = Number(await trial.call('DBSIZE')) - (keys - dying);
-    samples.push({ ms: Math.max(0, (await serverTime(trial)) - deadline), dead });
+    samples.push({ ms: (await serverTime(trial)) - deadline, dead });
   }
   const after = await info(trial.call, 'stats');
   const rise = (field: string): number => Number(after[field]) - Number(before[field]);
@@ -118,10 +121,16 @@ export const expiry: Experiment<ExpiryOptions> = {
     for (const effort of options.efforts) {
       for (const target of bench.targets) {
         bench.progress.stage = `${target.name}: effort ${effort}`;
-        rows.push({ effort, target: target.name, ...(await target.trial((on) => watchWave(on, effort, options, bench))) });
+        rows.push({
+          effort,
+          target: target.name,
+          ...(await target.trial((on) => watchWave(on, effort, options, bench))),
+        });
       }
     }
-    const points = rows.flatMap(({ effort, target, samples }) => samples.map((sample) => ({ effort, target, ...sample })));
+    const points = rows.flatMap(({ effort, target, samples }) =>
+      samples.map((sample) => ({ effort, target, ...sample })),
+    );
     return [table(SUMMARY, rows), table(TIMELINE, points)];
   },
 };

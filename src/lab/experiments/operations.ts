@@ -20,7 +20,11 @@ export interface Work {
 }
 
 /** Writes the data, and returns the part to measure. That gives nothing if it could not safely be done. */
-export type Operation = (trial: Trial, options: BlockingOptions, bench: Bench) => Promise<() => Promise<Work | undefined>>;
+export type Operation = (
+  trial: Trial,
+  options: BlockingOptions,
+  bench: Bench,
+) => Promise<() => Promise<Work | undefined>>;
 
 const IDLE_MS = 200;
 
@@ -70,9 +74,12 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
 
   async 'FLUSHALL ASYNC'(trial, options, bench) {
     await fill(trial, options, bench);
+    // No database has -1 keys, so this only compiles the script, outside the timing.
+    await trial.call('EVAL', FLUSH_ONLY_OUR_KEYS, 0, -1);
     return async () => {
       const command = await trial.call('EVAL', FLUSH_ONLY_OUR_KEYS, 0, options.keys);
-      if (!command) return void bench.note("Redis was not flushed: its database holds keys that are not the experiment's.");
+      if (!command)
+        return void bench.note("Redis was not flushed: its database holds keys that are not the experiment's.");
       if (command === 'FLUSHDB') bench.note('Other databases hold keys, so on Redis FLUSHDB stood in for FLUSHALL.');
       return { commands: 1, items: options.keys, operation: `${command} ASYNC` };
     };

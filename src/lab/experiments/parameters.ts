@@ -1,3 +1,5 @@
+import { figure } from '../wording.js';
+
 type Value = string | number | readonly number[];
 
 export interface ExperimentParameter<V extends Value = Value> {
@@ -17,8 +19,6 @@ export interface Range {
 }
 
 const LONGEST_LIST = 10;
-
-export const figure = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: 10 });
 
 export function between(least: number, most: number): Range {
   return {

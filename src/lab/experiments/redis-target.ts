@@ -1,5 +1,5 @@
 import { chooseSeed, Random } from '../../base/random.js';
-import { figure } from './parameters.js';
+import { figure } from '../wording.js';
 import { sleep } from './progress.js';
 import { type Call, info, runPrefix, type Target, type Trial, unlinkMatching } from './target.js';
 

@@ -1,4 +1,5 @@
-import { figure, one, type Parameters, whole } from './parameters.js';
+import { figure } from '../wording.js';
+import { one, type Parameters, whole } from './parameters.js';
 import type { Progress } from './progress.js';
 import type { Trial } from './target.js';
 
@@ -22,7 +23,8 @@ export const WORKLOAD_PARAMETERS: Parameters<WorkloadOptions> = {
     summary: `how keys are named; ${NUMBER} is the key's number`,
     default: `key:${NUMBER}`,
     expected: `text of at most ${LONGEST_TEMPLATE} characters with ${NUMBER} in it once`,
-    accepts: (value) => typeof value === 'string' && value.length <= LONGEST_TEMPLATE && value.split(NUMBER).length === 2,
+    accepts: (value) =>
+      typeof value === 'string' && value.length <= LONGEST_TEMPLATE && value.split(NUMBER).length === 2,
   },
   valueBytes: one('the size of each value', 16, whole(0, BATCH_BYTES)),
 };

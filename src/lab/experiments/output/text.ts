@@ -1,13 +1,14 @@
 import { markdownTable } from 'markdown-table';
 import { bytesFromText } from '../../../base/bytes.js';
 import { formatText } from '../../../protocol/format.js';
-import { figure } from '../parameters.js';
 import type { ExperimentResult, ExperimentTable } from '../result.js';
+
+const inFull = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: 20 });
 
 function layOut({ title, columns, rows }: ExperimentTable): string {
   const names = Object.keys(columns);
   const cells = rows.map((row) =>
-    names.map((name) => (typeof row[name] === 'number' ? figure(row[name]) : (row[name] ?? '-'))),
+    names.map((name) => (typeof row[name] === 'number' ? inFull(row[name]) : (row[name] ?? '-'))),
   );
   const align = names.map((name) => (typeof rows[0]?.[name] === 'string' ? 'l' : 'r'));
   return `${title}\n\n${markdownTable([Object.values(columns), ...cells], { align })}`;
