@@ -23,7 +23,8 @@ const keyTable = ({ keyspace }: Trial): Dict<unknown> => keyspace!.databases[0].
 
 /** Buckets 0, 1, 2 and so on, in pages cut as SCAN cuts them. */
 function* countingPages(trial: Trial, count: number): Iterable<string[]> {
-  const step = (position: number, visit: (key: Bytes, value: unknown) => void): number => scanByCounting(keyTable(trial), position, visit);
+  const step = (position: number, visit: (key: Bytes, value: unknown) => void): number =>
+    scanByCounting(keyTable(trial), position, visit);
   let cursor = 0;
   do {
     const page: string[] = [];
@@ -36,7 +37,10 @@ function* countingPages(trial: Trial, count: number): Iterable<string[]> {
 /** SQL's LIMIT and OFFSET: each page lists the table afresh and skips as many keys as were returned before. */
 function* offsetPages(trial: Trial, count: number): Iterable<string[]> {
   for (let offset = 0; offset < keyTable(trial).size; offset += count) {
-    yield keyTable(trial).keys().slice(offset, offset + count).map(bytesToText);
+    yield keyTable(trial)
+      .keys()
+      .slice(offset, offset + count)
+      .map(bytesToText);
   }
 }
 
@@ -109,7 +113,7 @@ const HEADING = {
     returned: 'Keys returned',
     duplicates: 'Duplicates',
     duplicatePercent: 'Duplicate %',
-    owed: 'Keys owed',
+    owed: 'There throughout',
     missed: 'Missed',
     missedPercent: 'Missed %',
     pageUs: 'Mean page µs',

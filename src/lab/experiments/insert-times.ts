@@ -1,7 +1,5 @@
 import { largest, latencies, type Pause, pausesDuring } from './timing.js';
 
-/** The timeline has this many points for each doubling of the table. */
-const POINTS_PER_DOUBLING = 4;
 const FIRST_POINT = 64;
 
 /** Notes when insert number `insert` began and ended. */
@@ -55,11 +53,11 @@ export class InsertTimes {
     };
   }
 
-  /** The worst insert and the longest pause in each stretch of the growth. */
+  /** The worst insert and the longest pause in each doubling. */
   timeline(): { keys: number; worstUs: number; gcLongestMs: number | undefined }[] {
     const points = [];
-    for (let from = 0, step = 0; from < this.best.length; step++) {
-      const to = Math.min(this.best.length, Math.round(FIRST_POINT * 2 ** (step / POINTS_PER_DOUBLING)));
+    for (let from = 0; from < this.best.length; ) {
+      const to = Math.min(this.best.length, Math.max(FIRST_POINT, from * 2));
       const pauses = this.pauses?.filter(({ insert }) => insert >= from && insert < to).map(({ ms }) => ms);
       const worstUs = largest(this.best.subarray(from, to)) * 1000;
       points.push({ keys: to, worstUs, gcLongestMs: pauses && largest(pauses) });
@@ -72,7 +70,8 @@ export class InsertTimes {
     // Latest first, so that an insert which two pauses fell in still reaches the earlier one once shortened.
     let insert = starts.length - 1;
     for (const { startTime, duration } of pauses.toReversed()) {
-      while (insert > 0 && starts[insert] > startTime) insert--;
+      if (startTime < starts[0]) break;
+      while (starts[insert] > startTime) insert--;
       this.pauses?.push({ insert, ms: duration });
       const start = starts[insert];
       const overlap = Math.min(start + times[insert], startTime + duration) - Math.max(start, startTime);

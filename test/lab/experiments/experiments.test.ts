@@ -30,7 +30,10 @@ test('a GC pause leaves the insert that it fell in, and is reported', async () =
 
 test('an insert counts with its best round', async () => {
   const times = new InsertTimes(2);
-  for (const round of [[9, 2], [1, 3]]) {
+  for (const round of [
+    [9, 2],
+    [1, 3],
+  ]) {
     await times.round(async (record) => round.forEach((ms, i) => void record(i, -100 + i * 10, -100 + i * 10 + ms)));
   }
   expect(times.summary()).toMatchObject({ p50Us: 1000, worstUs: 2000, worstAsSeenUs: 9000 });
@@ -100,9 +103,13 @@ test('expiry: more effort leaves fewer dead keys', async () => {
   const result = await runExperiment('expiry', { keys: 20_000, wave: 0.2, efforts: [1, 3, 10], seconds: 1, seed: 1 });
   const [low, middle, high] = rowsOf(result, 'efforts');
   expect(low.left).toBeGreaterThan(middle.left);
-  expect(high).toMatchObject({ dying: 4000, removed: 4000, left: 0, allMs: 100 });
+  // A cycle ends where the cursor wraps, so a sweep that starts midway takes two ticks.
+  expect(high).toMatchObject({ dying: 4000, removed: 4000, left: 0, allMs: 200 });
   const timeline = rowsOf(result, 'timeline', { effort: 1 });
-  expect([timeline[0], timeline.at(-1)]).toMatchObject([{ ms: 0, dead: 4000 }, { ms: 1000, dead: low.left }]);
+  expect([timeline[0], timeline.at(-1)]).toMatchObject([
+    { ms: 0, dead: 4000 },
+    { ms: 1000, dead: low.left },
+  ]);
 });
 
 test.each(['growth', 'chains', 'scan', 'expiry'])('%s: the seed decides every count', async (name) => {

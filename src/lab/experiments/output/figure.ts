@@ -12,6 +12,7 @@ export interface Figure extends Omit<PlotOptions, 'legend'> {
 /** Okabe and Ito's colours, which stay apart for colour-blind readers, and then some darker ones. */
 const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#000', '#777', '#630', '#508'];
 const MARGIN = 12;
+const AXIS = { labelAnchor: 'center', labelArrow: 'none' } as const;
 
 /** A plot as an SVG document. Plot's own titles and legends are HTML around the SVG, so these are drawn inside it. */
 export function drawFigure({ title, legend, remark = '', ...options }: Figure): string {
@@ -20,13 +21,15 @@ export function drawFigure({ title, legend, remark = '', ...options }: Figure): 
     document,
     width: 760,
     height: 380,
-    marginTop: 84,
-    marginLeft: 56,
+    marginTop: 68,
+    marginLeft: 72,
     marginBottom: 44,
     marginRight: 24,
     style: 'font-size: 12px; color: #222',
     color: { type: 'categorical', domain: legend, range: COLOURS.slice(0, legend.length) },
     ...options,
+    x: { ...AXIS, ...options.x },
+    y: { ...AXIS, ...options.y },
   });
   const element = (name: string, attributes: Record<string, string | number>, text = '') => {
     const made = document.createElementNS('http://www.w3.org/2000/svg', name);
@@ -40,7 +43,10 @@ export function drawFigure({ title, legend, remark = '', ...options }: Figure): 
     element('tspan', { dx: 24, fill: '#555' }, remark),
   );
   svg.prepend(element('title', {}, title), element('rect', { width: '100%', height: '100%', fill: 'white' }));
-  svg.append(element('text', { x: MARGIN, y: 24, 'text-anchor': 'start', 'font-size': 15, 'font-weight': 600 }, title), key);
+  svg.append(
+    element('text', { x: MARGIN, y: 24, 'text-anchor': 'start', 'font-size': 15, 'font-weight': 600 }, title),
+    key,
+  );
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
   svg.setAttribute('role', 'img');
   // A hundredth of a pixel is fine enough, and halves the file.

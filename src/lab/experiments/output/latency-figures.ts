@@ -7,7 +7,12 @@ const ROW_HEIGHT = 26;
 const AROUND_THE_ROWS = 120;
 
 /** A row of dots for each of `rows`, from its median to its worst. */
-function percentiles(title: string, rows: Rows, labelOf: (row: ExperimentRow) => string, measures: Record<string, string>): Figure {
+function percentiles(
+  title: string,
+  rows: Rows,
+  labelOf: (row: ExperimentRow) => string,
+  measures: Record<string, string>,
+): Figure {
   const points = byMeasure(rows, measures);
   return {
     title,
@@ -30,19 +35,19 @@ export function growthFigures({ inserts, timeline }: Record<string, Rows>): Reco
   const inMicros = timeline.map((row) => ({ ...row, pauseUs: Number(row.gcLongestMs) * 1000 || null }));
   const points = byMeasure(inMicros, { worstUs: 'Worst insert, GC apart', pauseUs: 'Longest GC pause' });
   const measures = { p50Us: 'p50', p99Us: 'p99', p999Us: 'p99.9', worstUs: 'worst' };
-  const of = (measure: string): Rows => points.filter((point) => point.measure === measure);
   const channels = { x: 'keys', y: 'value', fx: 'measure' };
   return {
     stalls: {
       title: 'Stalls while a table grows',
       legend: distinct(inserts, 'subject'),
-      x: { type: 'log', label: 'Keys', tickFormat: '~s', ticks: 4 },
+      marginTop: 84,
+      x: { type: 'log', label: 'Keys at the end of each doubling', tickFormat: '~s', ticks: 4, inset: 8 },
       y: timeScale(points, 'value', null),
       fx: { domain: distinct(points, 'measure'), label: null },
       marks: [
         frame({ stroke: '#ccc' }),
-        line(of('Worst insert, GC apart'), { ...channels, stroke: 'subject' }),
-        dot(of('Longest GC pause'), { ...channels, fill: 'subject', r: 2.5 }),
+        line(points, { ...channels, stroke: 'subject', strokeWidth: 2 }),
+        dot(points, { ...channels, fill: 'subject', r: 2.5 }),
       ],
     },
     percentiles: percentiles('Insert latency, GC pauses apart', inserts, (row) => String(row.subject), measures),

@@ -24,6 +24,7 @@ export function chainFigures({ loads, rehash, lengths }: Record<string, Rows>): 
       title: 'Buckets by the length of their chain',
       legend: distinct(lengths, 'target'),
       height: 340,
+      marginTop: 84,
       fx: { label: null, tickFormat: (load) => `load ${load}` },
       x: { type: 'band', label: 'Chain length', ticks: [0, 2, 4, 6, 8, 12, 16] },
       y: { label: '% of buckets', grid: true, nice: true },
@@ -54,23 +55,40 @@ function bySelectivity(title: string, pages: Rows, column: string, y: Figure['y'
     legend: [...new Set(pages.map(countOf))],
     remark: ringsRemark(pages),
     height: 340,
-    x: { type: 'point', label: 'Share of the keys that match', tickFormat: (share) => `${+(share * 100).toPrecision(6)}%` },
+    x: {
+      type: 'point',
+      label: 'Share of the keys that match',
+      tickFormat: (share) => `${+(share * 100).toPrecision(6)}%`,
+    },
     y,
     marks: linesAndRings(pages, 'selectivity', column, countOf),
   };
 }
 
 export function scanFigures({ pages, cursors }: Record<string, Rows>): Record<string, Figure> {
-  const faults = byMeasure(cursors, { duplicatePercent: 'Duplicates, % of keys returned', missedPercent: 'Missed, % of keys owed' });
+  const faults = byMeasure(cursors, {
+    duplicatePercent: 'Duplicates, % of keys returned',
+    missedPercent: 'Missed, % of keys there throughout',
+  });
   const y = (row: ExperimentRow): string => (row.target === 'redis' ? `${row.cursor}, Redis` : String(row.cursor));
   const channels = { fx: 'measure', fy: 'change', x: 'value', y };
   return {
-    'empty-pages': bySelectivity('Empty pages in a full SCAN', pages, 'emptyPercent', { label: '% of pages', grid: true, domain: [0, 100] }),
-    'page-latency': bySelectivity('Time for a page of SCAN', pages, 'p50Us', timeScale(pages, 'p50Us', 'Median')),
+    'empty-pages': bySelectivity('Empty pages in a full SCAN', pages, 'emptyPercent', {
+      label: '% of pages',
+      grid: true,
+      domain: [0, 100],
+    }),
+    'page-latency': bySelectivity(
+      'Time for a page of SCAN, with the round trip if there is one',
+      pages,
+      'p50Us',
+      timeScale(pages, 'p50Us', 'Median'),
+    ),
     cursors: {
       title: 'Three cursors over a table that changes between pages',
       legend: distinct(cursors, 'cursor'),
       height: 420,
+      marginTop: 84,
       marginLeft: 120,
       marginRight: 80,
       x: { domain: [0, 115], ticks: [0, 25, 50, 75, 100], label: null, grid: true },
