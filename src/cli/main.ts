@@ -3,8 +3,8 @@ import { Command } from 'commander';
 import { bytesFromText } from '../base/bytes.js';
 import { formatText } from '../protocol/format.js';
 import { auditCommand } from './audit.js';
-import { labCommand } from './lab.js';
 import { experimentCommand } from './experiment.js';
+import { labCommand } from './lab.js';
 import { replCommand } from './repl.js';
 import { serveCommand } from './serve.js';
 

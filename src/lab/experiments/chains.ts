@@ -76,7 +76,14 @@ const COSTS = {
 const BY_LOAD = {
   name: 'loads',
   title: 'Chains and lookups by load factor',
-  columns: { load: 'Load', target: 'On', entries: 'Entries', emptyPercent: 'Empty %', meanChain: 'Mean chain', ...COSTS },
+  columns: {
+    load: 'Load',
+    target: 'On',
+    entries: 'Entries',
+    emptyPercent: 'Empty %',
+    meanChain: 'Mean chain',
+    ...COSTS,
+  },
 };
 
 const DURING_REHASH = {
@@ -105,7 +112,9 @@ export const chains: Experiment<ChainsOptions> = {
     for (const load of loads) {
       for (const target of bench.targets) {
         if (target.name === 'redis' && !staysPut(load)) {
-          bench.note('Redis resizes a table at a load of 1/8 and past a load of 1, so those loads are the engine alone.');
+          bench.note(
+            'Redis resizes a table at a load of 1/8 and past a load of 1, so those loads are the engine alone.',
+          );
           continue;
         }
         bench.progress.stage = `${target.name}: load ${load}`;
@@ -119,7 +128,13 @@ export const chains: Experiment<ChainsOptions> = {
       stages.push(...rows.map((row) => ({ target: target.name, ...row })));
     }
     const lengths = byLoad.flatMap(({ load, target, chains }) =>
-      Array.from(chains, ([length, count]) => ({ load, target, length, buckets: count, percent: (100 * count) / buckets })),
+      Array.from(chains, ([length, count]) => ({
+        load,
+        target,
+        length,
+        buckets: count,
+        percent: (100 * count) / buckets,
+      })),
     );
     stages.sort((a, b) => a.lookups - b.lookups);
     return [table(BY_LOAD, byLoad), table(DURING_REHASH, stages), table(LENGTHS, lengths)];

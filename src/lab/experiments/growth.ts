@@ -50,7 +50,12 @@ function workOf({ work }: Subject, mostMoved: number): Work {
   return work ? { resizes: work.resizes, entriesMoved: work.entriesMoved, mostMoved } : {};
 }
 
-async function grow(subject: Subject, keys: number, { workload, progress }: Bench, record: RecordInsert): Promise<Work> {
+async function grow(
+  subject: Subject,
+  keys: number,
+  { workload, progress }: Bench,
+  record: RecordInsert,
+): Promise<Work> {
   let mostMoved = 0;
   for (let number = 0; number < keys; number++) {
     if (number % INSERTS_PER_REPORT === 0) await progress.report('inserting', number / keys);
@@ -129,8 +134,11 @@ export const growth: Experiment<GrowthOptions> = {
     }
 
     const rows = Array.from(runs, ([subject, { times, work }]) => ({ subject, ...times.summary(), ...work }));
-    if (rows[0].gcPauses === undefined) bench.note('This runtime does not report GC pauses, so the times include them.');
-    const points = [...runs].flatMap(([subject, { times }]) => times.timeline().map((point) => ({ subject, ...point })));
+    if (rows[0].gcPauses === undefined)
+      bench.note('This runtime does not report GC pauses, so the times include them.');
+    const points = [...runs].flatMap(([subject, { times }]) =>
+      times.timeline().map((point) => ({ subject, ...point })),
+    );
     return [
       table({ name: 'inserts', title: 'Insert latency, GC pauses apart', columns: COLUMNS }, rows),
       table({ name: 'pauses', title: 'GC pauses in this process', columns: PAUSE_COLUMNS }, rows),

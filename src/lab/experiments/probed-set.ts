@@ -88,8 +88,14 @@ export class ProbedSet {
     const names = (numberOf: (i: number) => number): string[] =>
       range(0, count).map((i) => toBytes(this.bench.workload.name(numberOf(i))));
     // Spread evenly, since a chain holds its newer members first.
-    const hit = probe(table, names((i) => Math.floor((i * this.size) / count)));
-    const miss = probe(table, names((i) => this.size + i));
+    const hit = probe(
+      table,
+      names((i) => Math.floor((i * this.size) / count)),
+    );
+    const miss = probe(
+      table,
+      names((i) => this.size + i),
+    );
     return { comparedPerHit: hit.compared, comparedPerMiss: miss.compared, hitNs: hit.ns, missNs: miss.ns };
   }
 

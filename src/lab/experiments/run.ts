@@ -51,7 +51,8 @@ export async function runExperiment<Name extends ExperimentName>(
   options: ExperimentOptions<Name> = {},
 ): Promise<ExperimentResult> {
   const listing = listExperiments().find((other) => other.name === name);
-  if (!listing) throw new TypeError(`No experiment is called '${name}'; there are ${Object.keys(EXPERIMENTS).join(', ')}`);
+  if (!listing)
+    throw new TypeError(`No experiment is called '${name}'; there are ${Object.keys(EXPERIMENTS).join(', ')}`);
   const given: Record<string, unknown> = options;
   checkOptions(given, [...Object.keys(listing.parameters), 'seed', 'redis', 'onProgress', 'signal']);
   if (options.redis !== undefined && typeof options.redis !== 'function') {
@@ -68,7 +69,13 @@ export async function runExperiment<Name extends ExperimentName>(
   const targets = [new EngineTarget(seed), ...(redis ? [redis] : [])];
   try {
     await redis?.start();
-    const tables = await experiment.run(parameters, { seed, workload, targets, progress, note: (text) => notes.add(text) });
+    const tables = await experiment.run(parameters, {
+      seed,
+      workload,
+      targets,
+      progress,
+      note: (text) => notes.add(text),
+    });
     const redisVersion = redis?.version ?? null;
     return { version: 1, experiment: name, seed, parameters, redisVersion, tables, notes: [...notes] };
   } finally {

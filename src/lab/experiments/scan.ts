@@ -58,7 +58,11 @@ async function scanStillTable(trial: Trial, { keys, counts, selectivities }: Sca
   const rows = [];
   for (const count of counts) {
     for (const selectivity of selectivities) {
-      rows.push({ count, selectivity, ...(await scanOnce(trial, selection.patternFor(selectivity), count, keys, bench)) });
+      rows.push({
+        count,
+        selectivity,
+        ...(await scanOnce(trial, selection.patternFor(selectivity), count, keys, bench)),
+      });
     }
   }
   return rows;

@@ -53,7 +53,11 @@ test.each([
   const other = connect({ db });
   const redis = before('EVAL', () => db === undefined || other.set('theirs', 'kept'), connect);
   const result = await runExperiment('blocking', { ...SMALL.blocking, redis });
-  expect(rowsOf(result, 'latency', { target: 'redis' }).slice(5).map((row) => row.operation)).toEqual(operations);
+  expect(
+    rowsOf(result, 'latency', { target: 'redis' })
+      .slice(5)
+      .map((row) => row.operation),
+  ).toEqual(operations);
   expect(result.notes).toEqual(notes);
   expect(await other.keys('*')).toEqual(db === undefined ? [] : ['theirs']);
 });
@@ -78,7 +82,11 @@ test.each([
 test('says what is left when it cannot clean up', async () => {
   const { connect } = await namedServer();
   const client = connect();
-  const redis = before('TIME', () => client.disconnect(), () => client);
+  const redis = before(
+    'TIME',
+    () => client.disconnect(),
+    () => client,
+  );
   await expect(runExperiment('expiry', { ...SMALL.expiry, redis })).rejects.toThrow(
     /Remove any keys that match lab:[0-9a-f]{8}:\*, and set active-expire-effort back to 1$/,
   );

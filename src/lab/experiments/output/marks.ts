@@ -25,11 +25,11 @@ export function linesAndRings(rows: Rows, x: string, y: string, stroke: ChannelV
 }
 
 /** The key to `linesAndRings`, if there are any rings. */
-export const ringsRemark = (rows: Rows): string =>
-  onRedis(rows).length > 0 ? 'lines: engine; rings: Redis' : '';
+export const ringsRemark = (rows: Rows): string => (onRedis(rows).length > 0 ? 'lines: engine; rings: Redis' : '');
 
 export function duration(micros: number): string {
-  const [size, unit] = micros >= 1e6 ? [1e6, 's'] : micros >= 1e3 ? [1e3, 'ms'] : micros >= 1 ? [1, 'µs'] : [1e-3, 'ns'];
+  const [size, unit] =
+    micros >= 1e6 ? [1e6, 's'] : micros >= 1e3 ? [1e3, 'ms'] : micros >= 1 ? [1, 'µs'] : [1e-3, 'ns'];
   return `${Number((micros / size).toPrecision(3))} ${unit}`;
 }
 

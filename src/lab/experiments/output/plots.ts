@@ -1,5 +1,5 @@
 import type { ExperimentName, ExperimentResult } from '../result.js';
-import { type Figure, drawFigure } from './figure.js';
+import { drawFigure, type Figure } from './figure.js';
 import { blockingFigures, growthFigures } from './latency-figures.js';
 import type { Rows } from './marks.js';
 import { chainFigures, expiryFigures, scanFigures } from './table-figures.js';
@@ -14,5 +14,7 @@ const FIGURES: Readonly<Record<ExperimentName, (tables: Record<string, Rows>) =>
 
 export function toPlots({ experiment, tables }: ExperimentResult): Record<string, string> {
   const figures = FIGURES[experiment](Object.fromEntries(tables.map(({ name, rows }) => [name, rows])));
-  return Object.fromEntries(Object.entries(figures).map(([name, figure]) => [`${experiment}-${name}`, drawFigure(figure)]));
+  return Object.fromEntries(
+    Object.entries(figures).map(([name, figure]) => [`${experiment}-${name}`, drawFigure(figure)]),
+  );
 }
