@@ -5,6 +5,7 @@ import { formatText } from '../protocol/format.js';
 import { auditCommand } from './audit.js';
 import { experimentCommand } from './experiment.js';
 import { labCommand } from './lab.js';
+import { explainCommand } from './explain.js';
 import { replCommand } from './repl.js';
 import { serveCommand } from './serve.js';
 
@@ -18,6 +19,7 @@ new Command('keyspace')
   .description("Redis's keyspace, running in this process")
   .addCommand(serveCommand())
   .addCommand(replCommand())
+  .addCommand(explainCommand())
   .addCommand(auditCommand())
   .addCommand(labCommand())
   .addCommand(experimentCommand())

@@ -1,27 +1,49 @@
 import { createInterface } from 'node:readline';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { type Engine, serverOf } from '../api/engine.js';
 import { bytesFromText } from '../base/bytes.js';
+import type { Steps } from '../lab/step-log.js';
+import { startTrace } from '../lab/trace.js';
+import { counted } from '../lab/wording.js';
 import { formatReply } from '../protocol/format.js';
 import { splitArguments } from '../protocol/inline.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from '../server/client.js';
 import { dispatch } from '../server/dispatch.js';
+import { stepText } from './explain-script.js';
 import { engineFor, withEngineOptions } from './options.js';
+import { LEAVE, labRepl } from './repl-lab.js';
 
-const LEAVE = /^(?:quit|exit)$/i;
+const STEPS_PER_COMMAND = 200;
 const BYTE_ORDER_MARK = /^\uFEFF/;
 
-export function replCommand(): Command {
-  const command = new Command('repl').description('type commands at a new engine, or pipe them in');
-  return withEngineOptions(command).action(() => repl(engineFor(command)));
+interface ReplOptions {
+  trace?: boolean;
+  lab?: boolean;
+  seed?: number;
 }
 
-async function repl(engine: Engine): Promise<void> {
+export function replCommand(): Command {
+  const command = new Command('repl')
+    .description('type commands at a new engine, or pipe them in')
+    .option('--trace', 'show the steps inside each command')
+    .addOption(new Option('--lab', "draw the tables too, with the lessons' clock and actions").conflicts('trace'));
+  return withEngineOptions(command).action(({ trace, lab, seed }: ReplOptions) => {
+    if (!lab) return repl(engineFor(command), trace);
+    if (command.args.length > 0) throw new Error(`--lab takes no '${command.args[0]}'; use CONFIG SET inside it`);
+    return labRepl(seed);
+  });
+}
+
+async function repl(engine: Engine, isTraced = false): Promise<void> {
+  const trace = isTraced ? startTrace(engine, { limit: STEPS_PER_COMMAND }) : undefined;
   const server = serverOf(engine);
   const isTyped = process.stdin.isTTY;
   const lines = createInterface({ input: process.stdin, output: isTyped ? process.stdout : undefined });
-  const print = (reply: Reply): void => console.log(formatReply(reply, client.protocol));
+  const print = (reply: Reply): void => {
+    if (trace) printSteps(trace.take());
+    console.log(formatReply(reply, client.protocol));
+  };
   let endWait = (): void => {};
   const client = server.connect({
     reply: print,
@@ -46,11 +68,17 @@ async function repl(engine: Engine): Promise<void> {
     if (argv === undefined) console.log('Invalid argument(s)');
     else if (LEAVE.test(argv[0] ?? '')) break;
     else if (argv.length > 0) dispatch(client, argv);
+    if (trace) printSteps(trace.take());
     if (client.isWaiting) await new Promise<void>((resolve) => (endWait = resolve));
     if (client.isClosed) break;
     prompt();
   }
   engine.close();
+}
+
+function printSteps({ steps, omitted }: Steps): void {
+  for (const step of steps) console.log(stepText(step));
+  if (omitted > 0) console.log(`  (and ${counted(omitted, 'more step')})`);
 }
 
 function promptFor({ db, transaction }: Client): string {

@@ -1,6 +1,7 @@
 import type { Bytes } from '../base/bytes.js';
 import { crc16, hashTag } from '../base/slots.js';
 import type { Verdict } from '../cluster/verdicts.js';
+import { scoreOf } from '../keyspace/eviction.js';
 import type { Keyspace } from '../keyspace/keyspace.js';
 import type { KeyspaceSignal } from '../keyspace/signals.js';
 import type { TraceEvent } from './events.js';
@@ -10,11 +11,11 @@ import { addressOf } from './views/slots.js';
 
 function victimChosen(
   keyspace: Keyspace,
-  { kind, key, score }: KeyspaceSignal & { kind: 'victim-chosen' },
+  { kind, db, key, score }: KeyspaceSignal & { kind: 'victim-chosen' },
 ): TraceEvent {
   const policy = keyspace.settings['maxmemory-policy'];
   if (policy.endsWith('random')) return { kind, key: label(key), policy };
-  const betterVictims = exactRanking(keyspace)?.filter((other) => other.score > score && other.key !== key).length;
+  const betterVictims = exactRanking(keyspace)?.filter((other) => other.score > scoreOf(db, key)).length;
   return { kind, key: label(key), policy, standing: standingOf(score, keyspace), betterVictims };
 }
 

@@ -26,6 +26,13 @@ export interface Hint {
   summary: string;
 }
 
+/** An engine's own step shows it in the middle of its work, so a turn never ends on one. */
+function closingWords({ steps, omitted }: Steps): string | undefined {
+  if (omitted > 0) return `${counted(omitted, 'further step')} went unrecorded.`;
+  const last = steps.at(-1)?.event;
+  return last === undefined || 'text' in last ? undefined : 'The engine is idle again.';
+}
+
 /** A traced engine with a clock of its own, driven by lines of text. */
 export class Lab {
   readonly seed: number;
@@ -48,10 +55,9 @@ export class Lab {
       if (!(error instanceof Mistake)) throw error;
       this.bench.say({ kind: 'mistake', text: error.message });
     }
-    const { log } = this.bench;
-    if (log.omitted > 0)
-      this.bench.say({ kind: 'note', text: `${counted(log.omitted, 'further step')} went unrecorded.` });
-    return { line, ...log.take() };
+    const closing = closingWords(this.bench.log);
+    if (closing !== undefined) this.bench.say({ kind: 'note', text: closing });
+    return { line, ...this.bench.log.take() };
   }
 
   /** The engine as it stands now. */

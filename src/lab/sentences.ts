@@ -40,7 +40,7 @@ const SENTENCES: Sentences = {
     if (places.length === 0) return `The table is empty, so "${key}" is not in it.`;
     const isRehashing = places.length > 1;
     const where = places.map((place) => bucketAt(place, isRehashing)).join(', then ');
-    const walk = `The lookup walks ${where}${passed.count > 0 ? `, past ${named(passed)},` : ''}`;
+    const walk = `The lookup walks ${where}${passed.count > 0 ? `, past ${named(passed)}` : ''}${passed.count > 0 || isRehashing ? ',' : ''}`;
     return isFound ? `${walk} and finds "${key}".` : `${walk} and does not find "${key}". It could be nowhere else.`;
   },
   'entry-added': ({ key, place, chainLength, isRehashing }) => {
@@ -119,10 +119,10 @@ const SENTENCES: Sentences = {
     `Between commands, the engine frees ${counted(elements, 'element')} of ${heldBy(key)}. ${isFinished ? 'Nothing is left, so it leaves the queue.' : 'The rest waits for the next slice.'}`,
 
   'eviction-candidate': ({ key, standing, isPooled }) =>
-    `Memory is over the limit, so a sample is drawn: "${key}", ${standing}. ${isPooled ? 'It joins the pool of candidates.' : 'The pool is full of better candidates.'}`,
+    `Memory is full, so eviction samples "${key}", ${standing}. ${isPooled ? 'It joins the pool.' : 'The pool has better.'}`,
   'victim-chosen': ({ key, policy, standing, betterVictims }) => {
     if (standing === undefined) return `"${key}" is evicted, picked at random as ${policy} asks.`;
-    const chosen = `"${key}", ${standing}, is the best in the pool, so it is evicted.`;
+    const chosen = `"${key}", ${standing} when sampled, is the best in the pool, so it is evicted.`;
     if (betterVictims === undefined) return chosen;
     return `${chosen} Looking at every key would have found ${betterVictims === 0 ? 'none' : figure(betterVictims)} better.`;
   },

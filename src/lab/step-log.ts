@@ -23,9 +23,9 @@ const SPARE_STEPS = 4;
 export class StepLog {
   /** While true, the engine's steps are neither kept nor counted. */
   isMuted = false;
+  steps: Step[] = [];
   omitted = 0;
   private readonly limit: number;
-  private steps: Step[] = [];
 
   constructor(limit: number) {
     this.limit = limit;

@@ -11,7 +11,7 @@ import type { DictSignal } from '../structures/dict-signals.js';
 import { NO_ENTRY } from '../structures/entry-store.js';
 import { Collection } from '../values/collection.js';
 import type { AnyDict } from './chains.js';
-import type { TraceEvent } from './events.js';
+import type { Place, TraceEvent } from './events.js';
 import { keyspaceEvent, routingEvent } from './keyspace-events.js';
 import { commandLabel, label } from './labels.js';
 import type { StepLog } from './step-log.js';
@@ -36,6 +36,7 @@ export class Watcher {
   /** The value that was looked up last, and whether the steps have gone on into its table. */
   private value: unknown;
   private isInsideValue = false;
+  private lastPlaces: Place[] = [];
 
   constructor(server: Server, log: StepLog) {
     const keyspace = server.keyspace;
@@ -74,6 +75,7 @@ export class Watcher {
       const { server, db } = this;
       const dict = this.isInsideValue ? this.valueTable : db.contents.keys.existingTableFor(this.key);
       const marked = marksOf(event);
+      if (marked.places.length > 0) this.lastPlaces = marked.places;
       return {
         elapsed: server.keyspace.now - server.startedAt,
         db: db.index,
@@ -81,7 +83,7 @@ export class Watcher {
         usedBytes: server.keyspace.usedBytes,
         isBackgroundHeld: server.background.isHeld,
         dict: {
-          ...dictView(dict, marked.places),
+          ...dictView(dict, this.lastPlaces),
           insideKey: this.isInsideValue ? label(this.key) : undefined,
           slot: db.contents.keys.slotCount > 1 ? slotOf(this.key) : undefined,
         },

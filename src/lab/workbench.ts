@@ -1,12 +1,13 @@
 import { type Cluster, createCluster } from '../api/cluster.js';
 import type { SlotMove } from '../api/cluster-slot-move.js';
-import { type Clock, createEngine, type Engine, serverOf } from '../api/engine.js';
+import { type Clock, createEngine, type Engine } from '../api/engine.js';
 import type { Bytes } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { slotOf } from '../base/slots.js';
 import { formatReply } from '../protocol/format.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from '../server/client.js';
+import type { Command } from '../server/command-table.js';
 import { dispatch } from '../server/dispatch.js';
 import type { CursorOrder, TraceEvent } from './events.js';
 import { StepLog } from './step-log.js';
@@ -15,6 +16,7 @@ import { counted } from './wording.js';
 
 /** Fixed, so that the same lines always give the same picture: the start of 2025. */
 const START = Date.UTC(2025, 0, 1);
+const MOST_MEGABYTES = 256;
 const STEPS_PER_LINE = 200;
 const MOST_REPLY_LINES = 100;
 const LONGEST_REPLY_LINE = 1000;
@@ -114,11 +116,20 @@ export class Workbench {
 
   private setUp(engines: Engine[]): void {
     this.clock = engines[0].clock;
-    this.watchers = engines.map((engine) => new Watcher(serverOf(engine), this.log));
+    for (const { server } of engines) server.commandStarting.add((_, command) => this.checkRoom(command));
+    this.watchers = engines.map((engine) => new Watcher(engine.server, this.log));
     this.clients.clear();
     this.move = undefined;
     this.node = 0;
     Object.assign(this.cursors, { reversed: 0, counting: 0 });
+  }
+
+  /** A few lines could fill a browser tab's memory. This also stops a script or transaction part of the way. */
+  private checkRoom({ flags, name }: Command): void {
+    if (!flags.has('denyoom') && name !== 'debug') return;
+    if (this.watchers.reduce((sum, { server }) => sum + server.keyspace.usedBytes, 0) <= MOST_MEGABYTES * 2 ** 20)
+      return;
+    throw new Mistake(`The lab holds at most ${MOST_MEGABYTES} MB. Delete some keys first.`);
   }
 
   private hear(reply: Reply, client: Client, number: number): void {

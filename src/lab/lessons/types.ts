@@ -1,3 +1,5 @@
+import type { TraceEvent } from '../events.js';
+
 /** A part of the view. */
 export type Panel = 'tables' | 'cursor' | 'deadlines' | 'lazy-free' | 'eviction' | 'slots';
 
@@ -21,6 +23,8 @@ export interface Lesson {
   /** All its stages run in order in one lab with this seed. */
   readonly seed: number;
   readonly panels: readonly Panel[];
+  /** The kinds of step that would only distract from it. */
+  readonly hides?: readonly TraceEvent['kind'][];
   readonly stages: readonly Stage[];
   /** What to remember. */
   readonly takeaway: string;

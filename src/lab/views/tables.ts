@@ -18,10 +18,10 @@ function loadOf(dict: AnyDict, table: Int32Array): number[] {
   });
 }
 
-function tableView(dict: AnyDict, name: TableName, marked: Place[]): TableView {
+function tableView(dict: AnyDict, name: TableName, near: Place[]): TableView {
   const table = dict[name];
   const isLarge = table.length > MOST_BUCKETS_SHOWN;
-  const centre = marked.find((place) => place.table === name)?.bucket ?? Math.max(0, dict.rehashIndex);
+  const centre = near.find((place) => place.table === name)?.bucket ?? Math.max(0, dict.rehashIndex);
   const first = isLarge ? (centre - (centre % WINDOW)) % table.length : 0;
   return {
     bucketCount: table.length,
@@ -34,11 +34,12 @@ function tableView(dict: AnyDict, name: TableName, marked: Place[]): TableView {
   };
 }
 
-export function dictView(dict: AnyDict | undefined, marked: Place[]): DictView {
+/** Of a large table it shows the buckets `near` those places. */
+export function dictView(dict: AnyDict | undefined, near: Place[]): DictView {
   if (dict === undefined) return { main: { bucketCount: 0, entryCount: 0, buckets: [] } };
-  if (!dict.isRehashing) return { main: tableView(dict, 'main', marked) };
-  const target = tableView(dict, 'target', marked);
+  if (!dict.isRehashing) return { main: tableView(dict, 'main', near) };
+  const target = tableView(dict, 'target', near);
   // A table's first buckets arrive as a resize from none.
   if (dict.main.length === 0) return { main: target };
-  return { main: tableView(dict, 'main', marked), target, rehashIndex: dict.rehashIndex };
+  return { main: tableView(dict, 'main', near), target, rehashIndex: dict.rehashIndex };
 }

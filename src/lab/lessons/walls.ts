@@ -1,0 +1,54 @@
+import type { Lesson } from './types.js';
+
+export const walls: Lesson = {
+  name: 'walls',
+  title: 'Databases and prefixes are not walls; ACL is',
+  seed: 1,
+  panels: ['tables'],
+  hides: ['key-hashed', 'chain-walked'],
+  stages: [
+    {
+      text:
+        'A shop and a blog share one server, and each starts its keys with its own prefix. We are the blog, on a ' +
+        'connection of our own.',
+      setup: ['SET shop:order 1', '.client 2', 'SET blog:post 1'],
+      question: 'A bug in the blog sends DEL shop:order. What happens?',
+      choices: ['It is refused', 'The key is not found', 'The key is deleted'],
+      lines: ['DEL shop:order'],
+      answer: 'The key is deleted',
+      explanation: 'A prefix is a habit of naming. To the server it is just the first bytes of a key in the one table.',
+    },
+    {
+      text: 'So the shop moves to database 1, which has a table of its own. The blog stays in database 0.',
+      setup: ['.client 1', 'SELECT 1', 'SET shop:order 1', '.client 2'],
+      question: 'The blog sends SELECT 1, then GET shop:order. What happens?',
+      choices: ['It is refused', 'The key is not found', 'It reads the key'],
+      lines: ['SELECT 1', 'GET shop:order'],
+      answer: 'It reads the key',
+      explanation:
+        'Databases keep names from clashing, but any client may enter any of them. FLUSHALL empties them all.',
+    },
+    {
+      text: 'An access control list, or ACL, gives each user rules. The blog logs in as one with the key rule ~blog:*.',
+      setup: ['ACL SETUSER blog on >secret ~blog:* +@all', 'AUTH blog secret'],
+      question: 'The blog sends DEL shop:order again. What happens?',
+      choices: ['It is refused', 'The key is not found', 'The key is deleted'],
+      lines: ['DEL shop:order'],
+      answer: 'It is refused',
+      explanation: "The server checks a command's keys against the rules first, so there was not even a lookup.",
+    },
+    {
+      text: 'The rule +@all allows the blog every command, and some commands name no key.',
+      setup: [],
+      question: 'The blog sends KEYS *. What happens?',
+      choices: ['It is refused', 'It sees no shop keys', 'It sees the name "shop:order"'],
+      lines: ['KEYS *'],
+      answer: 'It sees the name "shop:order"',
+      explanation:
+        'Key rules guard only the keys that a command names. To finish the wall, take such commands away as well: ' +
+        '-@dangerous removes KEYS, FLUSHALL and ACL SETUSER, and -scan -randomkey hides the names. And give the default user a password.',
+    },
+  ],
+  takeaway: 'Prefixes and databases keep things tidy. Only ACL rules, on both keys and commands, keep anyone out.',
+  sources: ['src/server/checks.ts', 'src/keyspace/keyspace.ts'],
+};
