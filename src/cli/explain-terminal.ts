@@ -13,7 +13,7 @@ export function wrapped(text: string, lead = ''): string {
 
 /** The keys that are pressed at a terminal, one at a time. */
 export class Keyboard {
-  private readonly presses: AsyncIterator<[text: string | undefined, key: Key]>;
+  private readonly presses: AsyncIterator<unknown[]>;
 
   constructor() {
     emitKeypressEvents(process.stdin);
