@@ -2,7 +2,8 @@ import { Command, Option } from 'commander';
 import { type Cluster, createCluster, MOST_MASTERS } from '../api/cluster.js';
 import type { Engine } from '../api/engine.js';
 import { type Listener, listen } from '../node/listen.js';
-import { engineFor, engineOptionsOf, wholeNumber, withEngineOptions } from './options.js';
+import { openConfiguredRdb } from '../node/rdb-config.js';
+import { engineFor, engineOptionsOf, parseConfigArguments, wholeNumber, withEngineOptions } from './options.js';
 
 interface ServeOptions {
   port: number;
@@ -19,6 +20,10 @@ export function serveCommand(): Command {
     .option('--cluster <n>', "serve n masters; --port is the first one's", wholeNumber(1, MOST_MASTERS))
     .addOption(
       new Option('--unixsocket <path>', 'listen on a Unix socket instead').conflicts(['port', 'bind', 'cluster']),
+    )
+    .addHelpText(
+      'after',
+      '\nWith --dir FOLDER or --dbfilename NAME, that RDB file is loaded at the start and written by SAVE.',
     );
   return withEngineOptions(command).action((options: ServeOptions) =>
     (options.cluster === undefined ? serve : serveCluster)(options, command),
@@ -27,17 +32,24 @@ export function serveCommand(): Command {
 
 async function serve({ port, bind, unixsocket }: ServeOptions, command: Command): Promise<void> {
   const engine = engineFor(command);
+  if (namesRdbFile(command)) console.log(openConfiguredRdb(engine));
   const listener = await listen(engine, unixsocket === undefined ? { port, host: bind } : { path: unixsocket });
   announce(engine, listener);
 }
 
 async function serveCluster({ port, bind, cluster: masters }: ServeOptions, command: Command): Promise<void> {
+  if (namesRdbFile(command)) throw new Error('--dir and --dbfilename cannot be used with --cluster');
   const cluster = createCluster({ ...engineOptionsOf(command), masters });
   const listener = await listen(cluster, { port, host: bind });
   announce(cluster, listener);
   for (const [index, { id, slots }] of cluster.nodes.entries()) {
     console.log(`${listener.nodes[index].url} is node ${id}, with slots ${slots[0].join('-')}`);
   }
+}
+
+function namesRdbFile(command: Command): boolean {
+  const config = parseConfigArguments(command.args);
+  return 'dir' in config || 'dbfilename' in config;
 }
 
 function announce(served: Engine | Cluster, listener: Listener): void {

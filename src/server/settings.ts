@@ -28,13 +28,12 @@ export interface Settings extends KeyspaceSettings {
   'notify-keyspace-events': string;
   'protected-mode': boolean;
   'proto-max-bulk-len': number;
+  rdbcompression: boolean;
   requirepass: Bytes;
   'slowlog-entry-max-argc': number;
   'slowlog-entry-max-string-len': number;
   'slowlog-log-slower-than': number;
   'slowlog-max-len': number;
-  'stream-idmp-duration': number;
-  'stream-idmp-maxsize': number;
   timeout: number;
   'tracking-table-max-keys': number;
 }
@@ -83,6 +82,7 @@ export function defaultSettings(): Settings {
     'notify-keyspace-events': '',
     'protected-mode': true,
     'proto-max-bulk-len': 512 * MEGABYTE,
+    rdbcompression: true,
     requirepass: '',
     'set-max-intset-entries': 512,
     'set-max-listpack-entries': 128,
