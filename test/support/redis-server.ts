@@ -52,6 +52,11 @@ export async function freePort(): Promise<number> {
 export async function startRedis(extraArguments: readonly string[] = []): Promise<RedisServer> {
   const binary = redisBinary('redis-server');
   checkVersion(binary);
+  return startAnyRedis(binary, extraArguments);
+}
+
+/** Like `startRedis`, with the given `redis-server` of any release. */
+export async function startAnyRedis(binary: string, extraArguments: readonly string[] = []): Promise<RedisServer> {
   for (let attempt = 1; ; attempt++) {
     try {
       return await launch(binary, await freePort(), extraArguments);

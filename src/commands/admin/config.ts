@@ -6,6 +6,7 @@ import { map, OK, type Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { PARAMETERS } from '../../server/config/parameters.js';
+import { LastSave } from '../../server/last-save.js';
 import { ServerStats } from '../../server/stats.js';
 import { container } from '../help.js';
 import { ScriptCache } from '../scripting/script-cache.js';
@@ -61,6 +62,7 @@ export const configCommands: CommandSpec[] = [
     run({ server }) {
       server.stats = new ServerStats();
       server.keyspace.stats = new KeyspaceStats();
+      server.use(LastSave).count = 0;
       const scripts = server.used(ScriptCache);
       if (scripts) scripts.evictions = 0;
       return OK;

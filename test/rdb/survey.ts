@@ -1,0 +1,80 @@
+import { createHash } from 'node:crypto';
+import { basename, dirname } from 'node:path';
+import { EngineConnection } from '../support/engine-target.js';
+import { startRedis } from '../support/redis-server.js';
+import { encodeCommand, isError, plain, show } from '../support/resp.js';
+import { SocketConnection } from '../support/socket-connection.js';
+
+const DATABASES = 16;
+const LONGEST_SHOWN = 100;
+
+function caller(send) {
+  return async (...argv) => {
+    const frame = await send(argv.map(String));
+    if (isError(frame)) throw new Error(`${argv[0]} ${argv[1]}: ${show(frame)}`);
+    return plain(frame);
+  };
+}
+
+/** A function that sends a command to the engine, and throws if the reply is an error. */
+export function callsTo(engine) {
+  const connection = new EngineConnection(engine);
+  return caller((argv) => {
+    connection.send(encodeCommand(argv));
+    return connection.inbox.shift();
+  });
+}
+
+/** Runs `work` with such a function for a real server, which it then stops. */
+export async function onRedis(starting, work) {
+  const redis = await starting;
+  try {
+    const connection = await SocketConnection.open(redis.port);
+    return await work(
+      caller((argv) => connection.call(...argv)),
+      redis,
+    );
+  } finally {
+    await redis.stop();
+  }
+}
+
+/** The survey of a Redis 8.8 that has loaded the file. */
+export function surveyOnRedis(path) {
+  const options = ['--dir', dirname(path), '--dbfilename', basename(path), '--sanitize-dump-payload', 'yes'];
+  return onRedis(startRedis(options), survey);
+}
+
+const READERS = {
+  string: (call, key) => call('GET', key),
+  list: (call, key) => call('LRANGE', key, 0, -1),
+  set: async (call, key) => (await call('SMEMBERS', key)).sort(),
+  zset: (call, key) => call('ZRANGE', key, 0, -1, 'WITHSCORES'),
+  async hash(call, key, encoding) {
+    const fields = await call('HKEYS', key);
+    if (encoding === 'hashtable') fields.sort();
+    const deadlines = await call('HPEXPIRETIME', key, 'FIELDS', fields.length, ...fields);
+    return [fields, await call('HMGET', key, ...fields), deadlines];
+  },
+  stream: (call, key) => call('XINFO', 'STREAM', key, 'FULL', 'COUNT', 0),
+};
+
+function brief(contents) {
+  const text = JSON.stringify(contents, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+  return text.length <= LONGEST_SHOWN ? text : createHash('sha1').update(text).digest('hex');
+}
+
+/** Every library, and every key's type, encoding, deadline and contents, a line each. */
+export async function survey(call) {
+  const lines = { libraries: brief(await call('FUNCTION', 'LIST', 'WITHCODE')) };
+  for (let db = DATABASES - 1; db >= 0; db--) {
+    await call('SELECT', db);
+    for (const key of (await call('KEYS', '*')).sort()) {
+      const type = await call('TYPE', key);
+      const encoding = await call('OBJECT', 'ENCODING', key);
+      const contents = brief(await READERS[type](call, key, encoding));
+      lines[`${db} ${key}`] = `${type} ${encoding} ${await call('PEXPIRETIME', key)} ${contents}`;
+    }
+  }
+  return lines;
+}
