@@ -65,6 +65,8 @@ export function connectStream(stream: Duplex, server: Server): void {
     done();
   };
   stream._destroy = (error, done) => {
+    // Node would still emit a reply that it had buffered, to a client that no longer expects one.
+    stream.removeAllListeners('data');
     server.defer(() => session.end());
     destroy.call(stream, error, done);
   };

@@ -1,7 +1,10 @@
-import type { Engine } from '../api/engine.js';
-import { entriesOf, flatPairs, type Input, toBytes } from '../api/inputs.js';
-import type { Bytes } from '../base/bytes.js';
-import { ReplyError } from '../base/errors.js';
+import { type Engine, serverOf } from '../api/engine.js';
+import { type Input, toBytes } from '../api/inputs.js';
+import type { ValueFixture } from '../testing/fixtures/format.js';
+import { loadKeys } from '../testing/fixtures/load.js';
+import { readValue } from '../testing/fixtures/read-value.js';
+import { classOf, readNamed } from '../testing/fixtures/reading.js';
+import { databaseOf } from '../testing/support.js';
 
 type SeedValue = Input | readonly Input[] | ReadonlySet<Input> | Record<string, Input> | Map<string, { score: number }>;
 
@@ -13,47 +16,31 @@ export type SeedData = Record<string, SeedValue>;
 
 /** Replaces the keys that `data` names. If any value is malformed, nothing is written. */
 export function seedData(engine: Engine, data: SeedData, { db = 0, keyPrefix = '' }): void {
-  const requests: Bytes[][] = db === 0 ? [] : [['select', String(db)]];
-  for (const [name, value] of entriesOf(data)) {
-    const key = toBytes(keyPrefix) + toBytes(name);
-    try {
-      const [command, items] = writerOf(value);
-      requests.push(['del', key]);
-      if (items.length > 0) requests.push([command, key, ...items.map(toBytes)]);
-    } catch (cause) {
-      throw new TypeError(`data[${JSON.stringify(String(name))}]: ${(cause as Error).message}`, { cause });
-    }
-  }
-  const client = engine.connect();
-  client.connection.client.isTrusted = true;
-  try {
-    for (const request of requests) {
-      const reply = client.connection.run(request);
-      if (reply instanceof ReplyError) throw reply;
-    }
-  } finally {
-    client.close();
-  }
+  const server = serverOf(engine);
+  loadKeys(server, databaseOf(server, db), () =>
+    readNamed('data', data, (name, value) => ({
+      key: toBytes(keyPrefix) + toBytes(name),
+      ...readValue(asFixture(value), server, toBytes),
+    })),
+  );
 }
 
-function writerOf(value: SeedValue): [command: string, items: readonly Input[]] {
-  if (Array.isArray(value)) return ['rpush', value];
-  // Not `instanceof`, which fails for objects from outside a test runner's sandbox.
-  switch (Object.prototype.toString.call(value)) {
-    case '[object Set]':
-      return ['sadd', Array.from(value as Set<Input>)];
-    case '[object Map]':
-      return ['zadd', Array.from(value as Map<string, { score: number }>).flatMap(scoreAndMember)];
-    case '[object Object]':
-      return ['hset', flatPairs(value as Record<string, Input>)];
+function asFixture(value: SeedValue): ValueFixture {
+  switch (classOf(value)) {
+    case 'Array':
+      return { list: value as Input[] };
+    case 'Set':
+      return { set: Array.from(value as Set<Input>) };
+    case 'Map':
+      return { zset: Array.from(value as Map<string, { score: number }>, memberAndScore) };
+    case 'Object':
+      return { hash: value as Record<string, Input> };
     default:
-      return ['set', [value as Input]];
+      return { string: value as Input };
   }
 }
 
-function scoreAndMember([member, entry]: [string, { score: number }]): Input[] {
-  if (typeof entry?.score !== 'number' || Number.isNaN(entry.score)) {
-    throw new TypeError('A Map is a sorted set, so each of its values must be { score: number }');
-  }
-  return [entry.score, member];
+function memberAndScore([member, entry]: [string, { score: number }]): [string, number] {
+  if (typeof entry?.score === 'number') return [member, entry.score];
+  throw new TypeError('A Map is a sorted set, so each of its values must be { score: number }');
 }

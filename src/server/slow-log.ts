@@ -4,7 +4,6 @@ import type { Client } from './client.js';
 import type { Command } from './command-table.js';
 import { redacted } from './redaction.js';
 import type { Server } from './server.js';
-import type { Settings } from './settings.js';
 
 export interface SlowCommand {
   readonly id: number;
@@ -16,9 +15,8 @@ export interface SlowCommand {
   readonly clientName: Bytes;
 }
 
-function abridged(argv: readonly Bytes[], settings: Settings): Bytes[] {
-  const most = settings['slowlog-entry-max-argc'];
-  const longest = settings['slowlog-entry-max-string-len'];
+/** At most `most` arguments, each cut after `longest` bytes, with a note of what was left out. */
+export function abridged(argv: readonly Bytes[], most: number, longest: number): Bytes[] {
   const kept = argv.slice(0, argv.length > most ? most - 1 : most).map((argument) => {
     if (argument.length <= longest) return argument;
     // Joining copies the bytes; a plain slice would keep the whole of a huge argument alive.
@@ -45,7 +43,7 @@ export class SlowLog {
       id: this.nextId++,
       time: Math.floor(keyspace.now / 1000),
       micros: Math.floor(micros),
-      argv: abridged(redacted(argv), settings),
+      argv: abridged(redacted(argv), settings['slowlog-entry-max-argc'], settings['slowlog-entry-max-string-len']),
       address: client.caller ? '' : client.peer.address,
       clientName: client.caller ? '' : client.name,
     });

@@ -1,3 +1,11 @@
 export { addFault, clearFaults, type Fault } from './faults/index.js';
 export type { FaultRule } from './faults/rule.js';
+export type { Fixture, ValueFixture } from './fixtures/format.js';
+export { type DumpOptions, dump, type SeedOptions, seed } from './fixtures/index.js';
+export type { RecordedCommand } from './history/command-log.js';
+export { type History, type HistoryOptions, recordHistory } from './history/index.js';
+export type { KeyLoss } from './history/loss-log.js';
+export { hostileScan } from './hostile-scan.js';
+export { addProductionChecks, type ProductionCheckOptions, ProductionViolation } from './production-checks.js';
+export { fork, type RestoreOptions, restore, type Snapshot, snapshot } from './snapshots/index.js';
 export type { Removable } from './support.js';

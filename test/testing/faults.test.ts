@@ -7,12 +7,7 @@ import { createEngine } from '../../src/index.js';
 import { listen } from '../../src/node/index.js';
 import { Interception } from '../../src/server/interception.js';
 import { addFault, clearFaults } from '../../src/testing/index.js';
-
-function start() {
-  const engine = createEngine({ clock: 'manual' });
-  onTestFinished(() => engine.close());
-  return { engine, redis: engine.connect(), other: engine.connect() };
-}
+import { start } from './support.js';
 
 const dropped = expect.objectContaining({ code: 'ECONNRESET' });
 

@@ -4,7 +4,7 @@ import { INT32_MAX, INT64_MAX } from '../../base/integers.js';
 import { deadlineFrom, invalidExpireTime, readInt64, readIntegerBetween } from '../arguments.js';
 
 /** A field's deadline has 46 bits. */
-const LATEST_DEADLINE = 2 ** 46 - 1;
+export const LATEST_DEADLINE = 2 ** 46 - 1;
 
 export type TimeOption = 'ex' | 'px' | 'exat' | 'pxat';
 export type Condition = 'nx' | 'xx' | 'gt' | 'lt';

@@ -1,0 +1,107 @@
+import Denque from 'denque';
+import type { Bytes } from '../../base/bytes.js';
+import type { Contents } from '../../keyspace/contents.js';
+import type { Database } from '../../keyspace/database.js';
+import type { Server } from '../../server/server.js';
+import { Collection } from '../../values/collection.js';
+import { writeText } from '../fixtures/text.js';
+import type { CommandLog, RecordedCommand } from './command-log.js';
+
+/** How a key lost its value. */
+export interface KeyLoss {
+  readonly reason: 'expired' | 'deleted' | 'overwritten' | 'renamed' | 'moved' | 'evicted' | 'flushed';
+  /** In Unix ms. For an expiry, the deadline if that is known. */
+  readonly time: number;
+  /** The command that did it. For an expiry, the one that set the TTL; for an eviction, the one that needed room. */
+  readonly command: RecordedCommand | undefined;
+  /** The new name of a renamed key. */
+  readonly renamedTo?: string;
+}
+
+interface Entry {
+  readonly db: Database;
+  readonly key: Bytes;
+  loss: KeyLoss;
+  /** True for the expiry that a TTL promises, which has not happened yet. */
+  readonly isForecast: boolean;
+}
+
+const REASON_OF_EVENT = new Map<string, KeyLoss['reason']>([
+  ['del', 'deleted'],
+  ['expired', 'expired'],
+  ['evicted', 'evicted'],
+  ['overwritten', 'overwritten'],
+  ['rename_from', 'renamed'],
+  ['move_from', 'moved'],
+]);
+
+const EVENTS_THAT_SET_A_TTL = new Set(['expire', 'rename_to', 'move_to', 'copy_to', 'restore']);
+
+/** The latest losses of keys, from the keyspace's own events. */
+export class LossLog {
+  readonly entries: Denque<Entry>;
+  /** Each takes one listener off. */
+  readonly listeners: (() => void)[];
+  private readonly server: Server;
+  private readonly commands: CommandLog;
+  /** A hash has lost its last field to a TTL, which the `del` that follows does not say. */
+  private lastFieldExpired = false;
+
+  constructor(server: Server, commands: CommandLog, limit: number) {
+    this.server = server;
+    this.commands = commands;
+    this.entries = new Denque([], { capacity: limit });
+    this.listeners = [
+      server.keyspace.keyEvent.add((db, key, _, event) => this.noteEvent(db, key, event)),
+      server.keyspace.contentsReplaced.add((db, previous) => this.noteReplacement(db, previous)),
+    ];
+  }
+
+  whyGone(db: Database, key: Bytes): KeyLoss | undefined {
+    const entries = this.entries.toArray().filter((entry) => entry.db === db && entry.key === key);
+    const index = entries.findLastIndex(({ isForecast }) => !isForecast);
+    const last = entries[index]?.loss;
+    const value = db.contents.peek(key);
+    if (value === undefined) {
+      const forecast = last?.reason === 'expired' ? forecastIn(entries.slice(0, index)) : undefined;
+      // A hash can run out of fields before its own deadline.
+      return forecast && forecast.time < last.time ? forecast : last;
+    }
+    if (!db.contents.isDead(key, this.server.timers.now())) return last?.reason === 'overwritten' ? last : undefined;
+    return { reason: 'expired', time: Number(db.deadlineOf(key)), command: forecastIn(entries)?.command };
+  }
+
+  private noteEvent(db: Database, key: Bytes, event: string): void {
+    const reason = REASON_OF_EVENT.get(event);
+    if (reason) this.noteLoss(db, key, this.lastFieldExpired ? 'expired' : reason);
+    const value = event === 'hexpired' ? db.contents.peek(key) : undefined;
+    this.lastFieldExpired = value instanceof Collection && value.isSpent;
+
+    const previous = this.entries.peekBack();
+    if (event === 'rename_to' && previous) previous.loss = { ...previous.loss, renamedTo: writeText(key) };
+    const deadline = EVENTS_THAT_SET_A_TTL.has(event) ? db.deadlineOf(key) : undefined;
+    if (deadline === undefined) return;
+    const loss = { reason: 'expired', time: Number(deadline), command: this.commands.running } as const;
+    this.entries.push({ db, key, loss, isForecast: true });
+  }
+
+  private noteReplacement(db: Database, previous: Contents): void {
+    const wasSwapped = db.keyspace.databases.some(({ contents }) => contents === previous);
+    previous.keys.forEach((_, key) => {
+      if (previous.isDead(key, db.keyspace.now)) this.noteLoss(db, key, 'expired');
+      else if (db.contents.peek(key) === undefined) this.noteLoss(db, key, wasSwapped ? 'moved' : 'flushed');
+    });
+  }
+
+  private noteLoss(db: Database, key: Bytes, reason: KeyLoss['reason']): void {
+    // The command that happens to find a dead key is not why it died.
+    const command = reason === 'expired' ? undefined : this.commands.running;
+    this.entries.push({ db, key, loss: { reason, time: db.keyspace.now, command }, isForecast: false });
+  }
+}
+
+/** The TTL in force after one key's entries. An overwrite may keep it; any other loss ends it. */
+function forecastIn(entries: readonly Entry[]): KeyLoss | undefined {
+  const last = entries.findLast(({ loss }) => loss.reason !== 'overwritten');
+  return last?.isForecast ? last.loss : undefined;
+}

@@ -1,0 +1,102 @@
+import { type Engine, serverOf } from '../api/engine.js';
+import { checkOptions } from '../api/inputs.js';
+import { type Bytes, quote } from '../base/bytes.js';
+import { slotOf } from '../base/slots.js';
+import type { Client } from '../server/client.js';
+import type { Command } from '../server/command-table.js';
+import { Collection } from '../values/collection.js';
+import { describeCommand, type RecordedCommand } from './history/command-log.js';
+import { checkType, checkWholeNumber, failTheRun, type Removable, removable } from './support.js';
+
+const DEFAULT_MOST_DELETED_ELEMENTS = 1000;
+const MOST_QUOTED_BYTES = 100;
+
+export interface ProductionCheckOptions {
+  /** False allows KEYS. */
+  keys?: boolean;
+  /** False allows a command or transaction whose keys are in different cluster slots. */
+  crossSlot?: boolean;
+  /** The most elements in a value that DEL may free, 1,000 by default, or false for any number. */
+  largeDel?: number | false;
+  /** Takes each violation, just after its command. By default it is raised as an unhandled rejection. */
+  onViolation?: (violation: ProductionViolation) => void;
+}
+
+/** A command that works in a test and would do harm, or fail, in production. */
+export class ProductionViolation extends Error {
+  override readonly name = 'ProductionViolation';
+  readonly check: 'keys' | 'crossSlot' | 'largeDel';
+  readonly command: RecordedCommand;
+
+  /** @internal */
+  constructor(check: ProductionViolation['check'], message: string, command: RecordedCommand) {
+    super(message);
+    this.check = check;
+    this.command = command;
+  }
+}
+
+/**
+ * Fails the test run on KEYS, on keys that a cluster would refuse with CROSSSLOT, and on DEL of a large value, in
+ * transactions and scripts too. The command still runs and gets its usual reply, so there is no error to swallow.
+ */
+export function addProductionChecks(engine: Engine, options: ProductionCheckOptions = {}): Removable {
+  const server = serverOf(engine);
+  checkOptions(options, ['keys', 'crossSlot', 'largeDel', 'onViolation']);
+  const { keys = true, crossSlot = true, largeDel = DEFAULT_MOST_DELETED_ELEMENTS, onViolation = failTheRun } = options;
+  checkType('keys', keys, 'boolean');
+  checkType('crossSlot', crossSlot, 'boolean');
+  checkType('onViolation', onViolation, 'function');
+  if (largeDel !== false) checkWholeNumber('largeDel', largeDel, 0);
+
+  const stop = server.commandStarting.add((client, command, argv) => {
+    const report = (check: ProductionViolation['check'], message: string | undefined): void => {
+      if (message === undefined) return;
+      const violation = new ProductionViolation(check, message, describeCommand(client, argv));
+      server.defer(() => {
+        try {
+          onViolation(violation);
+        } catch (error) {
+          // Thrown from here, it would reach the code under test.
+          failTheRun(error);
+        }
+      });
+    };
+    if (keys && command.name === 'keys') {
+      report('keys', `KEYS ${excerpt(argv[1])} blocks the server while it reads every key. Use SCAN.`);
+    }
+    if (crossSlot) report('crossSlot', findCrossSlot(client, command, argv));
+    if (largeDel !== false && command.name === 'del') report('largeDel', findLargeDel(client, argv, largeDel));
+  });
+  return removable(stop);
+}
+
+function excerpt(bytes: Bytes): string {
+  return quote(bytes.slice(0, MOST_QUOTED_BYTES));
+}
+
+/** A transaction is judged as a whole, at its EXEC. Shard channels have slots too. */
+function findCrossSlot({ transaction }: Client, command: Command, argv: Bytes[]): string | undefined {
+  const requests = transaction === undefined ? [{ command, argv }] : command.name === 'exec' ? transaction.queue : [];
+  const keys = requests.flatMap(
+    (each) => each.command.keyPositions(each.argv)?.map(({ index }) => each.argv[index]) ?? [],
+  );
+  if (keys.length < 2) return undefined;
+  const slot = slotOf(keys[0]);
+  const stray = keys.find((key) => slotOf(key) !== slot);
+  if (stray === undefined) return undefined;
+  return (
+    `${command.name.toUpperCase()} would fail with CROSSSLOT in a cluster: ${excerpt(keys[0])} and ${excerpt(stray)} ` +
+    'are in different slots. Give them the same {hash tag}.'
+  );
+}
+
+function findLargeDel({ db }: Client, argv: Bytes[], most: number): string | undefined {
+  if (db.keyspace.settings['lazyfree-lazy-user-del']) return undefined;
+  for (const key of argv.slice(1)) {
+    const value = db.contents.peek(key);
+    if (!(value instanceof Collection) || value.size <= most || db.contents.isDead(key, db.keyspace.now)) continue;
+    return `DEL ${excerpt(key)} blocks the server while it frees a ${value.type} of ${value.size} elements. Use UNLINK.`;
+  }
+  return undefined;
+}

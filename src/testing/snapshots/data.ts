@@ -1,0 +1,44 @@
+import type { Bytes } from '../../base/bytes.js';
+import type { Contents } from '../../keyspace/contents.js';
+import type { Keyspace } from '../../keyspace/keyspace.js';
+import { DictContext } from '../../structures/dict-context.js';
+
+/** Every database, and what decides the order of its tables and the picks to come. */
+export interface SavedData {
+  readonly databases: readonly Contents[];
+  readonly hashSeed: number;
+  readonly randomState: number;
+  readonly evictionPool: readonly { index: number; key: Bytes; score: number }[];
+}
+
+export function saveData({ databases, dicts, settings, plainNodeThreshold, evictionPool }: Keyspace): SavedData {
+  // Copying draws numbers and counts work, so it is given a context of its own.
+  const context = { settings, plainNodeThreshold, dicts: new DictContext(0) };
+  return {
+    databases: databases.map(({ contents }) => contents.clone(context)),
+    hashSeed: dicts.hashSeed,
+    randomState: dicts.random.state,
+    evictionPool: evictionPool.map(({ db, key, score }) => ({ index: db.index, key, score })),
+  };
+}
+
+/** To watchers, blocked clients and tracking, this is a flush that leaves other keys in place. */
+export function restoreData(keyspace: Keyspace, saved: SavedData): void {
+  const { dicts } = keyspace;
+  const work = { ...dicts.work };
+  dicts.hashSeed = saved.hashSeed;
+  const copies = saved.databases.map((contents) => contents.clone(keyspace));
+  dicts.random.state = saved.randomState;
+  Object.assign(dicts.work, work);
+  const pool = saved.evictionPool.map(({ index, key, score }) => ({ db: keyspace.databases[index], key, score }));
+  keyspace.evictionPool.splice(0, keyspace.evictionPool.length, ...pool);
+
+  keyspace.lazyFree.drain(Number.POSITIVE_INFINITY);
+  for (const db of keyspace.databases) {
+    const previous = db.contents;
+    db.contents = copies[db.index];
+    keyspace.changes += previous.keys.size + db.size;
+    keyspace.contentsReplaced.emit(db, previous);
+  }
+  keyspace.flushed.emit(undefined, 'inline');
+}
