@@ -16,7 +16,8 @@ function flagsOf(client: Client): string {
     O: client.isMonitor,
     P: client.subscriptionCount > 0,
     x: client.transaction !== undefined,
-    b: client.isWaiting,
+    // A woken client's command is running again.
+    b: client.isWaiting && client !== client.server.currentClient,
     t: tracker !== undefined,
     R: tracker?.isRedirectBroken,
     B: tracker?.mode === 'bcast',

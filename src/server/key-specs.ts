@@ -58,7 +58,7 @@ function beginning({ begin }: KeySpec, argv: readonly Bytes[]): number | undefin
   return undefined;
 }
 
-/** The keys that `specs` place in `argv`; undefined if the arguments promise keys that are not there. */
+/** The keys that `specs` place in `argv`; undefined if the arguments promise keys that are not there, or count none. */
 export function placeKeys(specs: readonly KeySpec[], argv: readonly Bytes[]): KeyPosition[] | undefined {
   const positions: KeyPosition[] = [];
   for (const spec of specs) {
@@ -68,7 +68,7 @@ export function placeKeys(specs: readonly KeySpec[], argv: readonly Bytes[]): Ke
     let last: number;
     if (find.type === 'keynum') {
       const count = first < argv.length ? parseInt64(argv[first]) : undefined;
-      if (count === undefined || count < 0) return undefined;
+      if (count === undefined || count < 1) return undefined;
       first++;
       last = first + (Number(count) - 1) * find.step;
     } else if (find.lastKey >= 0) {

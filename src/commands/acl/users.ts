@@ -77,6 +77,7 @@ export const userCommands: CommandSpec[] = [
     summary: 'Removes users and drops their clients.',
     arity: -3,
     flags: ADMIN_FLAGS,
+    differs: "A client that deletes its own user in a transaction gets EXEC's whole reply, which Redis cuts short.",
     run: deleteUsers,
   },
   {

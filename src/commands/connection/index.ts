@@ -57,6 +57,7 @@ export const connectionFamily: CommandFamily = {
       arity: -2,
       flags: ALWAYS_ALLOWED,
       categories: 'connection',
+      differs: 'A failed login always gets its error. Redis drops it if earlier replies are still unsent, as in EXEC.',
       run: auth,
     },
     {

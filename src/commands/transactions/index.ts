@@ -9,6 +9,19 @@ import { Watches } from '../../server/watches.js';
 
 const FLAGS = 'noscript loading stale fast allow_busy';
 
+/** A command that fails leaves its error in the reply; nothing is rolled back. */
+function runQueued(client: Client, { queue }: Transaction): Reply[] {
+  const { gates, stats } = client.server;
+  return queue.map(({ command, argv }, index) => {
+    const refusal = gates.permissions?.refuseQueued?.(client, command, argv);
+    if (refusal === undefined) return executeNested(client, command, argv);
+    stats.countError(refusal);
+    // Redis counts EXEC as failed when no command ran after the error.
+    if (index === queue.length - 1) stats.of(client.lastCommand!).failed++;
+    return refusal;
+  });
+}
+
 function exec(client: Client): Reply {
   const transaction = client.transaction;
   if (!transaction) throw new ReplyError('ERR EXEC without MULTI');
@@ -18,11 +31,7 @@ function exec(client: Client): Reply {
   try {
     if (transaction.hasRefusal) throw new ReplyError('EXECABORT Transaction discarded because of previous errors.');
     if (isSpoiled) return NULL_ARRAY;
-    // A command that fails leaves its error in the reply; nothing is rolled back.
-    return transaction.queue.map(
-      ({ command, argv }) =>
-        client.server.gates.permissions?.refuseQueued?.(client, command, argv) ?? executeNested(client, command, argv),
-    );
+    return runQueued(client, transaction);
   } finally {
     client.transaction = undefined;
   }
@@ -51,7 +60,9 @@ export const transactionFamily: CommandFamily = {
       arity: 1,
       flags: 'noscript loading stale skip_slowlog',
       categories: 'transaction',
-      differs: 'If a queued HELLO changes the protocol, the whole reply is in the new one.',
+      differs:
+        'If a queued HELLO changes the protocol, the whole reply is in the new one. ' +
+        "A queued command's keys are checked against the user's rules again, where Redis 8.8.0 checks only its name and channels.",
       run: exec,
     },
     {

@@ -73,11 +73,8 @@ export class User {
     return this.selectors.some(({ channels }) => channels.allows(name, isPattern));
   }
 
-  /** Whether every channel rule of `earlier` is still there. */
-  keepsChannelsOf(earlier: User): boolean {
-    return earlier.selectors.every(({ channels }) =>
-      (channels.allowsAll ? ['*'] : [...channels.patterns]).every((pattern) => this.allowsChannel(pattern, true)),
-    );
+  get hasChannels(): boolean {
+    return this.selectors.some(({ channels }) => channels.allowsAll || channels.patterns.size > 0);
   }
 
   /** As rules that would build it again. */

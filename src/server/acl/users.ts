@@ -38,7 +38,8 @@ export class Users {
     const user = (earlier ?? new User(this.server)).with(rules);
     this.byName.set(name, user);
     this.updateGates();
-    if (earlier === undefined || user.keepsChannelsOf(earlier)) return;
+    // As in Redis, subscriptions that were made before logging in are left alone if the user had no channel to lose.
+    if (!earlier?.hasChannels) return;
     for (const client of this.clientsOf(name)) if (!this.maySubscribeAsItDoes(client, user)) this.expel(client);
   }
 

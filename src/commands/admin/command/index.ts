@@ -4,7 +4,6 @@ import { globMatchesIgnoringCase } from '../../../base/glob.js';
 import type { Reply } from '../../../protocol/reply.js';
 import type { Client } from '../../../server/client.js';
 import type { Command, CommandSpec } from '../../../server/command-table.js';
-import { placeKeys } from '../../../server/key-specs.js';
 import { helpSubcommand } from '../../help.js';
 import { docsOf } from './docs.js';
 import { infoEntry, statusSet } from './entry.js';
@@ -41,10 +40,7 @@ function keysOf({ server }: Client, argv: Bytes[]): { key: Bytes; flags: readonl
     throw new ReplyError('ERR The command has no key arguments');
   }
   if (!command.accepts(request.length)) throw new ReplyError('ERR Invalid number of arguments specified for command');
-  const countsNoKeys = command.spec.keys.some(
-    (spec) => spec.find.type === 'keynum' && placeKeys([spec], request)?.length === 0,
-  );
-  const positions = countsNoKeys ? [] : (command.keyPositions(request) ?? []);
+  const positions = command.keyPositions(request) ?? [];
   if (positions.length === 0 && !command.flags.has('no_mandatory_keys')) {
     throw new ReplyError('ERR Invalid arguments specified for command');
   }
