@@ -83,6 +83,11 @@ export class Member {
     return this.slots.ownerOf(slot) === this;
   }
 
+  /** Whether it owns the slot or is importing it. */
+  serves(slot: number): boolean {
+    return this.owns(slot) || this.importing.has(slot);
+  }
+
   /** Dead keys count until something removes them. */
   keyCountIn(slot: number): number {
     return this.server.keyspace.databases[0].contents.keys.tableAt(slot)?.size ?? 0;
@@ -128,8 +133,7 @@ export class Member {
     const pubSub = this.server.used(PubSub);
     if (!pubSub) return;
     for (const [name, clients] of pubSub.shardChannels.byName.entries()) {
-      const slot = slotOf(name);
-      if (this.owns(slot) || this.importing.has(slot)) continue;
+      if (this.serves(slotOf(name))) continue;
       for (const client of [...clients]) {
         pubSub.unsubscribe(client, 'shardChannels', name);
         client.push(push(['sunsubscribe', name, pubSub.shardChannels.countOf(client)]));

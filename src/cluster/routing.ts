@@ -8,8 +8,9 @@ import type { Command } from '../server/command-table.js';
 import type { Member } from './member.js';
 import { errorFor, scriptErrorFor, type Verdict } from './verdicts.js';
 
-/** The keys and shard channels that a command names. */
+/** The keys and shard channels that a command names. Any node lets a client unsubscribe. */
 export function routedNames(command: Command, argv: readonly Bytes[]): Bytes[] {
+  if (command.name === 'sunsubscribe') return [];
   return command.keyPositions(argv)?.map(({ index }) => argv[index]) ?? [];
 }
 
@@ -41,13 +42,13 @@ export class Routing implements Gate {
     this.member.catchUp();
     const queue = command.name === 'exec' ? client.transaction?.queue : undefined;
     const names = queue?.flatMap((queued) => routedNames(queued.command, queued.argv)) ?? routedNames(command, argv);
-    const verdict = this.judge(client, command, names);
+    const verdict = this.judge(client, command, argv, names);
     this.declaredSlot = verdict?.slot;
     return verdict && errorFor(verdict, client);
   }
 
   refuseInScript(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
-    const verdict = this.judge(client, command, routedNames(command, argv));
+    const verdict = this.judge(client, command, argv, routedNames(command, argv));
     return verdict && scriptErrorFor(verdict, command);
   }
 
@@ -55,7 +56,7 @@ export class Routing implements Gate {
   refuseWoken(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
     const names = routedNames(command, argv);
     if (this.member.importing.has(slotOf(names[0]))) return undefined;
-    return errorFor(this.decide(client, command, names), client);
+    return errorFor(this.decide(client, command, argv, names), client);
   }
 
   /** Holds a script to the slot of its declared keys or, if it has none, of the first key it uses. */
@@ -78,21 +79,21 @@ export class Routing implements Gate {
     return errorFor(to ? { outcome: 'moved', slot, to } : { outcome: 'unowned', slot }, client);
   }
 
-  private judge(client: Client, command: Command, names: Bytes[]): Verdict | undefined {
+  private judge(client: Client, command: Command, argv: readonly Bytes[], names: Bytes[]): Verdict | undefined {
     if (names.length === 0) return undefined;
-    const verdict = this.decide(client, command, names);
+    const verdict = this.decide(client, command, argv, names);
     this.routed.emit(client, command, names, verdict);
     return verdict;
   }
 
   /** The order is Redis's. */
-  private decide(client: Client, command: Command, names: Bytes[]): Verdict {
+  private decide(client: Client, command: Command, argv: readonly Bytes[], names: Bytes[]): Verdict {
     const { member } = this;
     const slot = slotOf(names[0]);
     for (let i = 1; i < names.length; i++) if (slotOf(names[i]) !== slot) return { outcome: 'cross-slot', slot };
     const owner = member.slots.ownerOf(slot);
     if (owner === undefined) return { outcome: 'unowned', slot };
-    const outage = member.isClusterOk ? undefined : outageFor(client, command);
+    const outage = member.isClusterOk ? undefined : outageFor(client, command, argv);
     if (outage) return { outcome: outage, slot };
 
     const destination = owner === member ? member.migrating.get(slot) : undefined;
@@ -110,11 +111,11 @@ export class Routing implements Gate {
 }
 
 /** What a command is told while the cluster is down, unless the settings let it through. */
-function outageFor(client: Client, command: Command): 'down' | 'read-only' | undefined {
+function outageFor(client: Client, command: Command, argv: readonly Bytes[]): 'down' | 'read-only' | undefined {
   const { settings } = client.server;
   if (command.flags.has('pubsub')) return settings['cluster-allow-pubsubshard-when-down'] ? undefined : 'down';
   if (!settings['cluster-allow-reads-when-down']) return 'down';
-  return command.flags.has('write') ? 'read-only' : undefined;
+  return command.flags.has('write') || command.spec.declaresWrites?.(client, argv) ? 'read-only' : undefined;
 }
 
 /** A shard channel is never missing: it stays with the owner until the slot changes hands. */

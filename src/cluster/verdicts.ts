@@ -47,7 +47,7 @@ export function scriptErrorFor({ outcome }: Verdict, { name }: Command): ReplyEr
       return new ReplyError('ERR Script attempted to execute a write command while the cluster is down and readonly');
     case 'unstable':
       return new ReplyError(
-        `ERR Unable to execute multiple keys command '${name}' in script because undeclared keys were accessed during rehashing of the slot`,
+        `ERR Unable to execute command '${name}' in script because undeclared keys were accessed during rehashing of the slot`,
       );
     default:
       return new ReplyError('ERR Script attempted to access a non local key in a cluster node');

@@ -26,6 +26,8 @@ export interface CommandSpec {
   readonly findKeys?: (argv: readonly Bytes[]) => KeyPosition[] | undefined;
   /** True for a command that is not flagged `write` but may still change something, so CLIENT PAUSE WRITE holds it. */
   readonly mayWrite?: (client: Client, argv: readonly Bytes[]) => boolean;
+  /** True for a call that a cluster treats as a write, though the command is not flagged `write`. */
+  readonly declaresWrites?: (client: Client, argv: readonly Bytes[]) => boolean;
   /** True for a call that is refused when memory is full, though the command is not flagged `denyoom`. */
   readonly deniedWhenFull?: (client: Client, argv: readonly Bytes[]) => boolean;
   /** How it is known to differ from Redis, for the compatibility page. */

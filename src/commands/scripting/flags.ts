@@ -7,6 +7,11 @@ export function scriptFlag(name: string): ScriptFlag | undefined {
   return SCRIPT_FLAGS.find((flag) => flag === name);
 }
 
+/** A script with flags counts as a write unless it says otherwise. One with none is judged call by call instead. */
+export function declaresWrites(flags: ReadonlySet<ScriptFlag> | undefined): boolean {
+  return flags !== undefined && !flags.has('no-writes');
+}
+
 /** Whether a script is refused outright while memory is full. One with no flags is judged call by call instead. */
 export function needsFreeMemory(flags: ReadonlySet<ScriptFlag> | undefined): boolean {
   return flags !== undefined && !flags.has('allow-oom') && !flags.has('no-writes');

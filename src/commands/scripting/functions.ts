@@ -8,7 +8,7 @@ import { subcommandMisuse } from '../admin/misuse.js';
 import { readInteger } from '../arguments.js';
 import { container } from '../help.js';
 import { isFlushMode, killCommand, MANAGEMENT, running } from './declarations.js';
-import { needsFreeMemory, SCRIPT_FLAGS } from './flags.js';
+import { declaresWrites, needsFreeMemory, SCRIPT_FLAGS } from './flags.js';
 import { functionDumpCommands } from './function-dumps.js';
 import { FunctionLibraries, type FunctionLibrary, type LibraryFunction } from './function-libraries.js';
 import { checkKeyCount, ScriptRunner } from './runner.js';
@@ -27,6 +27,7 @@ function fcallCommand(name: string, summary: string): CommandSpec {
     summary,
     mayWrite: ({ server }, argv) =>
       !isReadOnly && !server.used(FunctionLibraries)?.find(argv[1])?.flags.has('no-writes'),
+    declaresWrites: ({ server }, argv) => declaresWrites(server.used(FunctionLibraries)?.find(argv[1])?.flags),
     deniedWhenFull: ({ server }, argv) => needsFreeMemory(server.used(FunctionLibraries)?.find(argv[1])?.flags),
     run(client, argv) {
       const found = client.server.used(FunctionLibraries)?.find(argv[1]);

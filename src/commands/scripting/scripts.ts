@@ -6,7 +6,7 @@ import type { CommandSpec } from '../../server/command-table.js';
 import { readInteger } from '../arguments.js';
 import { container } from '../help.js';
 import { isFlushMode, killCommand, MANAGEMENT, running } from './declarations.js';
-import { needsFreeMemory } from './flags.js';
+import { declaresWrites, needsFreeMemory } from './flags.js';
 import { checkKeyCount, type Runnable, ScriptRunner } from './runner.js';
 import { ScriptCache } from './script-cache.js';
 import { readScriptShebang } from './shebang.js';
@@ -43,6 +43,7 @@ function evalCommand(name: string, summary: string): CommandSpec {
     usage: `${isBySha ? 'sha1' : 'script'} numkeys [key ...] [arg ...]`,
     summary,
     mayWrite: (client, argv) => !isReadOnly && !flagsOf(client, argv[1])?.has('no-writes'),
+    declaresWrites: (client, argv) => declaresWrites(flagsOf(client, argv[1])),
     deniedWhenFull: (client, argv) => needsFreeMemory(flagsOf(client, argv[1])),
     run(client, argv) {
       if (isBySha && argv[1].length !== SHA_LENGTH) throw noScriptError();
