@@ -1,37 +1,16 @@
 import type { Panel } from '../lab/lessons/types.js';
-import type { RankedKey, ScanView, View } from '../lab/views/types.js';
-import { backwards, binary, counted, figure, named, span } from '../lab/wording.js';
-import { drawTables, sideBySide } from './explain-tables.js';
+import type { RankedKey, View } from '../lab/views/types.js';
+import { counted, figure, span } from '../lab/wording.js';
+import { drawCursors } from './explain-cursors.js';
+import { drawTables } from './explain-tables.js';
+import { columns } from './explain-terminal.js';
 
 const BAR_WIDTH = 24;
 const DEADLINES_DRAWN = 8;
+const VICTIMS_DRAWN = 8;
 
 function bar(share: number): string {
   return '█'.repeat(Math.ceil(share * BAR_WIDTH)).padEnd(BAR_WIDTH);
-}
-
-function coverageMark(times: number): string {
-  if (times === 0) return '·';
-  return times < 1 ? '░' : times === 1 ? '█' : '2';
-}
-
-function drawScan({ order, cursor, bits, isFinished, coverage, duplicates, missed }: ScanView): string[] {
-  const digits = binary(cursor, bits);
-  const place =
-    order === 'counting'
-      ? `${cursor}`
-      : `${cursor}, which ${cursor >>> bits === 0 ? 'is' : 'ends in'} ${digits}, or ${backwards(digits)} backwards`;
-  return [
-    `${order === 'counting' ? 'Counting' : 'SCAN'} cursor ${isFinished ? 'finished' : `at ${place}`}`,
-    `  [${coverage.map(coverageMark).join('')}]`,
-    ...(duplicates.count > 0 ? [`  met twice: ${named(duplicates)}`] : []),
-    ...(missed.count > 0 ? [`  missed: ${named(missed)}`] : []),
-  ];
-}
-
-function drawCursors({ scans }: View): string[] {
-  if (scans.length === 0) return [];
-  return [...scans.flatMap(drawScan), '  hash space: █ covered, 2 covered twice, · not covered'];
 }
 
 function drawDeadlines({ deadlines: { count, shown }, elapsed }: View): string[] {
@@ -42,7 +21,7 @@ function drawDeadlines({ deadlines: { count, shown }, elapsed }: View): string[]
     const state = left < 0 ? `dead for ${span(-left)}` : `${bar(left / longest)} ${span(left)} left`;
     return `  ${key.padEnd(width)}  ${state}`;
   });
-  const rest = count > drawn.length ? [`  and ${figure(count - drawn.length)} more`] : [];
+  const rest = count > drawn.length ? [`  and ${figure(count - drawn.length)} more, not shown`] : [];
   return [`${counted(count, 'deadline')}, with the clock at ${span(elapsed)}`, ...rows, ...rest];
 }
 
@@ -53,12 +32,21 @@ function drawLazyFree({ lazyFree: { count, jobs }, usedBytes }: View): string[] 
   ];
 }
 
+function rankedRows(keys: RankedKey[]): string[] {
+  const rows = keys.slice(0, VICTIMS_DRAWN).map(({ key, standing }) => `  ${key}  ${standing}`);
+  return keys.length > rows.length ? [...rows, `  and ${keys.length - rows.length} more`] : rows;
+}
+
 function drawEviction({ eviction, usedBytes }: View): string[] {
   if (eviction === undefined) return [];
-  const rows = (keys: RankedKey[]): string[] => keys.map(({ key, standing }) => `  ${key}  ${standing}`);
+  const { pool, exact } = eviction;
+  const poolRows = pool.length === 0 ? ['  (empty)'] : rankedRows(pool);
   return [
     `Memory: ${figure(usedBytes)} of ${counted(eviction.maxBytes, 'byte')}, ${eviction.policy}`,
-    ...sideBySide(['Pool, best victim first', ...rows(eviction.pool)], ['Exact order', ...rows(eviction.exact)]),
+    ...columns(
+      ['The pool, next victim first', ...poolRows],
+      exact.length === 0 ? [] : ['An exact policy would start with', ...rankedRows(exact)],
+    ),
   ];
 }
 
@@ -68,7 +56,7 @@ function drawSlots({ slots }: View): string[] {
   const [busiest] = slots.busiest;
   return [
     ...slots.nodes.flatMap(({ address, ranges, keyCount }, node) => [
-      `${node === slots.node ? '>' : ' '} Node ${node + 1}  ${address}  ${bar(keyCount / most)} ${counted(keyCount, 'key')}`,
+      `${node === slots.node ? '▸' : ' '} Node ${node + 1}  ${address}  ${bar(keyCount / most)} ${counted(keyCount, 'key')}`,
       `          slots ${ranges.map((range) => [...new Set(range)].join('-')).join(', ')}`,
     ]),
     ...(busiest ? [`  Fullest slot: ${busiest.slot}, with ${counted(busiest.keyCount, 'key')}`] : []),

@@ -8,10 +8,9 @@ import { wrapped } from './explain-terminal.js';
 /** A lesson as the terminal shows it, in the pieces between which it can wait. */
 export type Beat =
   | { kind: 'text'; text: string }
-  | { kind: 'question'; text: string; stage: Stage }
-  // `picture` is how things stood then; the last step of a line `settles` it.
-  | { kind: 'step'; text: string; picture: string; settles: boolean }
-  | { kind: 'answer'; text: string; stage: Stage };
+  | { kind: 'question' | 'answer'; text: string; stage: Stage }
+  // `picture` is how things stood at that step. It is drawn only while a reader waits there.
+  | { kind: 'step'; text: string; picture: string };
 
 export const CHOICE_KEYS = 'abcd';
 
@@ -21,36 +20,61 @@ export function stepText({ event, sentence }: Step): string {
   return wrapped(sentence, event.kind === 'note' ? '  ' : '  - ');
 }
 
+export function choiceText({ choices }: Stage, choice: string): string {
+  return `${CHOICE_KEYS[choices.indexOf(choice)]}) ${choice}`;
+}
+
+function paragraphs(...parts: string[]): string {
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
 function* stageBeats(lab: Lab, stage: Stage, { panels, hides = [] }: Lesson): Generator<Beat> {
   const setup = stage.setup.map((line) => `> ${line}\n${stepText(lab.run(line).steps.at(-1)!)}`);
-  const choices = stage.choices.map((choice, i) => `  ${CHOICE_KEYS[i]}) ${choice}`);
+  const choices = stage.choices.map((choice) => `  ${choiceText(stage, choice)}`);
   const question = [wrapped(stage.question, 'Predict: '), ...choices].join('\n');
-  const parts = [wrapped(stage.text), setup.join('\n'), draw(lab.view(), panels), question];
-  yield { kind: 'question', text: `${parts.filter(Boolean).join('\n\n')}\n`, stage };
+  let shown = draw(lab.view(), panels);
+  yield { kind: 'question', text: paragraphs(wrapped(stage.text), setup.join('\n'), shown, question), stage };
 
   for (const line of stage.lines) {
     yield { kind: 'text', text: `> ${line}` };
-    const steps = lab
-      .run(line)
-      .steps.filter(({ event: { kind } }) => kind !== 'command-started' && !hides.includes(kind));
-    for (const step of steps) {
-      yield { kind: 'step', text: stepText(step), picture: draw(step.view, panels), settles: step === steps.at(-1) };
+    for (const step of lab.run(line).steps) {
+      if (step.event.kind === 'command-started' || hides.includes(step.event.kind)) continue;
+      yield { kind: 'step', text: stepText(step), picture: draw(step.view, panels) };
     }
+    // A lasting picture for every step would bury the text, so there is one for each line that changes it.
+    const picture = draw(lab.view(), panels);
+    yield { kind: 'text', text: picture === shown ? '' : `\n${picture}\n` };
+    shown = picture;
   }
-  yield { kind: 'answer', text: `${wrapped(stage.answer, 'Answer: ')}\n${wrapped(stage.explanation)}`, stage };
+  const answer = wrapped(choiceText(stage, stage.answer), 'Answer: ');
+  yield { kind: 'answer', text: `${answer}\n${wrapped(stage.explanation)}\n`, stage };
+}
+
+function legend({ panels }: Lesson): string {
+  const tables = ' A table has a row for each bucket: its number, that number in binary, and its keys, or · for none.';
+  return [
+    wrapped('is a line that we type. If it starts with a dot, it works the lab and is no Redis command.', '  > '),
+    wrapped('is a step that the engine takes.', '  - '),
+    wrapped(`shows how things stand.${panels.includes('tables') ? tables : ''}`, '  │ '),
+  ].join('\n');
+}
+
+function closingText(lesson: Lesson): string {
+  const next = lessons[lessons.indexOf(lesson) + 1];
+  return [
+    `${wrapped(lesson.takeaway, 'Remember: ')}\n`,
+    wrapped(lesson.sources.join(', '), 'Source:   '),
+    `Try it:   keyspace repl --lab --seed ${lesson.seed}`,
+    ...(next ? [`Next:     keyspace explain ${next.name}`] : []),
+  ].join('\n');
 }
 
 export function* beatsOf(lesson: Lesson): Generator<Beat> {
   const lab = createLab({ seed: lesson.seed });
-  const number = lessons.indexOf(lesson) + 1;
-  yield { kind: 'text', text: `Lesson ${number}: ${lesson.title}` };
+  yield { kind: 'text', text: paragraphs(`Lesson ${lessons.indexOf(lesson) + 1}: ${lesson.title}`, legend(lesson)) };
   for (const [i, stage] of lesson.stages.entries()) {
-    yield { kind: 'text', text: `\n── ${i + 1} of ${lesson.stages.length} ──\n` };
+    yield { kind: 'text', text: `── ${i + 1} of ${lesson.stages.length} ──\n` };
     yield* stageBeats(lab, stage, lesson);
   }
-  const next = number < lessons.length ? `\nNext: keyspace explain ${lessons[number].name}` : '';
-  yield {
-    kind: 'text',
-    text: `\n${wrapped(lesson.takeaway, 'Remember: ')}\n\nSource: ${lesson.sources.join(', ')}${next}`,
-  };
+  yield { kind: 'text', text: closingText(lesson) };
 }

@@ -3,12 +3,37 @@ import { emitKeypressEvents, type Key } from 'node:readline';
 
 const WIDEST = 100;
 const PIPED_WIDTH = 80;
+const GAP = 4;
+/** What a picture's rule and margin take from a line. */
+const PICTURE_MARGIN = 5;
+
+function pageWidth(): number {
+  return Math.min(process.stdout.columns || PIPED_WIDTH, WIDEST);
+}
 
 /** Breaks each line at spaces to fit the terminal. Later lines are indented as far as `lead` is long. */
 export function wrapped(text: string, lead = ''): string {
-  const width = Math.max(20, Math.min(process.stdout.columns || PIPED_WIDTH, WIDEST) - lead.length - 1);
+  const width = Math.max(20, pageWidth() - lead.length - 1);
   const lines = text.split('\n').flatMap((line) => line.match(new RegExp(`.{1,${width}}(?: |$)|\\S+ ?`, 'g')) ?? ['']);
   return lines.map((line, i) => (i === 0 ? lead : ' '.repeat(lead.length)) + line.trimEnd()).join('\n');
+}
+
+/** Two blocks of a picture, side by side if there is room and otherwise one above the other. */
+export function columns(left: string[], right: string[]): string[] {
+  const width = Math.max(...left.map((line) => line.length)) + GAP;
+  if (right.some((line) => width + line.length > pageWidth() - PICTURE_MARGIN)) return [...left, ...right];
+  const height = Math.max(left.length, right.length);
+  return Array.from({ length: height }, (_, row) => (left[row] ?? '').padEnd(width) + (right[row] ?? ''));
+}
+
+/** Rubs out the text that was written last. Of one taller than the window, only the last line can go. */
+function erase(text: string): void {
+  const { stdout } = process;
+  const heights = text.split('\n').map((line) => Math.max(1, Math.ceil(line.length / (stdout.columns || PIPED_WIDTH))));
+  const height = heights.reduce((sum, rows) => sum + rows);
+  stdout.moveCursor(0, 1 - (height <= stdout.rows ? height : heights.at(-1)!));
+  stdout.cursorTo(0);
+  stdout.clearScreenDown();
 }
 
 /** The keys that are pressed at a terminal, one at a time. */
@@ -21,13 +46,12 @@ export class Keyboard {
     this.presses = on(process.stdin, 'keypress');
   }
 
-  /** Shows `hint` until a key is pressed, and returns the key's name. Ctrl-C, Ctrl-D and Escape are all `q`. */
-  async press(hint: string): Promise<string> {
-    process.stdout.write(hint);
+  /** Shows `text` until a key is pressed, and returns the key's name. Ctrl-C, Ctrl-D and Escape are all `q`. */
+  async press(text: string): Promise<string> {
+    process.stdout.write(text);
     const { value } = await this.presses.next();
     const { name = '', ctrl } = value[1] as Key;
-    process.stdout.cursorTo(0);
-    process.stdout.clearLine(0);
+    erase(text);
     return name === 'escape' || (ctrl && (name === 'c' || name === 'd')) ? 'q' : name;
   }
 

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { lessons } from '../lab/lessons/index.js';
 import type { Lesson, Stage } from '../lab/lessons/types.js';
-import { type Beat, beatsOf, CHOICE_KEYS } from './explain-script.js';
+import { type Beat, beatsOf, CHOICE_KEYS, choiceText } from './explain-script.js';
 import { Keyboard } from './explain-terminal.js';
 
 export function explainCommand(): Command {
@@ -12,7 +12,7 @@ export function explainCommand(): Command {
     .action(async (name: string | undefined, { list }: { list?: boolean }) => {
       if (list || name === undefined) listLessons();
       else if (process.stdin.isTTY && process.stdout.isTTY) await stepThrough(beatsOf(findLesson(name)));
-      else printWhole(beatsOf(findLesson(name)));
+      else for (const { text } of beatsOf(findLesson(name))) console.log(text);
     });
 }
 
@@ -27,24 +27,11 @@ function findLesson(wanted: string): Lesson {
   throw new Error(`there is no lesson '${wanted}'; the lessons are ${lessons.map(({ name }) => name).join(', ')}`);
 }
 
-/** On paper a picture for every step would bury the text, so there is one for each line that changes it. */
-function printWhole(beats: Iterable<Beat>): void {
-  let shown = '';
-  for (const beat of beats) {
-    console.log(beat.kind === 'answer' ? `\n${beat.text}` : beat.text);
-    if (beat.kind === 'question') shown = beat.text;
-    if (beat.kind !== 'step' || !beat.settles || shown.includes(beat.picture)) continue;
-    shown = beat.picture;
-    console.log(`\n${beat.picture}`);
-  }
-}
-
 /** Returns the choice, `q`, or undefined for no guess. */
 async function askGuess(keyboard: Keyboard, { choices }: Stage): Promise<string | undefined> {
+  const hint = `[a-${CHOICE_KEYS[choices.length - 1]}: your guess, Enter: just show me, q: quit]`;
   for (;;) {
-    const key = await keyboard.press(
-      `[a-${CHOICE_KEYS[choices.length - 1]}: your guess, Enter: just show me, q: quit]`,
-    );
+    const key = await keyboard.press(hint);
     if (key === 'q') return key;
     if (key === 'return' || key === 'enter' || key === 'space') return undefined;
     const choice = choices.find((_, i) => CHOICE_KEYS[i] === key);
@@ -52,27 +39,26 @@ async function askGuess(keyboard: Keyboard, { choices }: Stage): Promise<string 
   }
 }
 
+function verdict(guess: string, stage: Stage): string {
+  return guess === stage.answer ? 'You were right.' : `You guessed ${choiceText(stage, guess)}`;
+}
+
 async function stepThrough(beats: Iterable<Beat>): Promise<void> {
   const keyboard = new Keyboard();
   let guess: string | undefined;
   let key = '';
   for (const beat of beats) {
-    if (beat.kind === 'answer') console.log(guess === undefined ? '' : `\n${verdict(guess, beat.stage)}`);
+    if (beat.kind === 'answer' && guess !== undefined) console.log(verdict(guess, beat.stage));
     console.log(beat.text);
     if (beat.kind === 'question') {
       guess = await askGuess(keyboard, beat.stage);
       key = guess === 'q' ? 'q' : '';
     } else if (beat.kind === 'answer') {
       key = await keyboard.press('[any key: go on, q: quit]');
-    } else if (beat.kind === 'step' && (key !== 's' || beat.settles)) {
-      console.log(`\n${beat.picture}\n`);
-      if (key !== 's') key = await keyboard.press('[any key: next step, s: skip to the answer, q: quit]');
+    } else if (beat.kind === 'step' && key !== 's') {
+      key = await keyboard.press(`\n${beat.picture}\n\n[any key: next step, s: skip to the answer, q: quit]`);
     }
     if (key === 'q') break;
   }
   keyboard.close();
-}
-
-function verdict(guess: string, { answer }: Stage): string {
-  return guess === answer ? 'You were right.' : `You guessed: ${guess}`;
 }

@@ -4,8 +4,8 @@ import { bytesFromText } from '../base/bytes.js';
 import { formatText } from '../protocol/format.js';
 import { auditCommand } from './audit.js';
 import { experimentCommand } from './experiment.js';
-import { labCommand } from './lab.js';
 import { explainCommand } from './explain.js';
+import { labCommand } from './lab.js';
 import { replCommand } from './repl.js';
 import { serveCommand } from './serve.js';
 

@@ -64,6 +64,8 @@ async function repl(engine: Engine, isTraced = false): Promise<void> {
   };
   prompt();
   for await (const line of lines) {
+    // What background work did meanwhile must not use up this command's steps.
+    if (trace) printSteps(trace.take());
     const argv = splitArguments(bytesFromText(line.replace(BYTE_ORDER_MARK, '')));
     if (argv === undefined) console.log('Invalid argument(s)');
     else if (LEAVE.test(argv[0] ?? '')) break;

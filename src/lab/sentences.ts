@@ -34,7 +34,7 @@ const SENTENCES: Sentences = {
   'key-hashed': ({ key, hash, bucket, buckets }) => {
     if (buckets === 0) return `"${key}" hashes to …${binary(hash, 8)}, but the table has no buckets yet.`;
     const bits = Math.log2(buckets);
-    return `"${key}" hashes to …${binary(hash, Math.max(8, bits))}. With ${figure(buckets)} buckets only the last ${bits} bits count: ${binary(hash, bits)} is bucket ${bucket}.`;
+    return `"${key}" hashes to …${binary(hash, Math.max(8, bits))}. With ${figure(buckets)} buckets only the last ${bits} bits count: ${binary(hash, bits)}, which is bucket ${bucket}.`;
   },
   'chain-walked': ({ key, places, passed, isFound }) => {
     if (places.length === 0) return `The table is empty, so "${key}" is not in it.`;
@@ -78,8 +78,8 @@ const SENTENCES: Sentences = {
     const [from, to] = [binary(cursor, bits), binary(next, bits)];
     const start = `Cursor ${cursor} ${cursor >>> bits === 0 ? 'is' : 'ends in'} ${from}, or ${backwards(from)} backwards.`;
     return next === 0
-      ? `${start} Counting on overflows to 0, so the table is finished.`
-      : `${start} Counting on gives ${backwards(to)}, which turned round again is ${to}: cursor ${next}.`;
+      ? `${start} Adding one overflows to 0, so the table is finished.`
+      : `${start} Adding one gives ${backwards(to)}, which turned round again is ${to}: cursor ${next}.`;
   },
 
   'key-filtered': ({ key, by, wanted }) =>
@@ -109,27 +109,28 @@ const SENTENCES: Sentences = {
   'value-freed': ({ key, effort }) => {
     const isCheap = key !== undefined && effort <= LAZY_FREE_THRESHOLD;
     const why = isCheap
-      ? `up to ${LAZY_FREE_THRESHOLD}, queueing it would cost more`
-      : 'this removal is not a lazy one';
-    return `The engine frees ${heldBy(key)} now, while every client waits. The effort is ${figure(effort)}, and ${why}.`;
+      ? `Up to ${LAZY_FREE_THRESHOLD} pieces, that costs less than queueing it.`
+      : 'This removal was not asked to be lazy.';
+    return `The engine frees ${heldBy(key)}, ${counted(effort, 'piece')}, while every client waits. ${why}`;
   },
   'value-queued': ({ key, effort }) =>
-    `The engine queues ${heldBy(key)} to be freed later. The effort is ${figure(effort)}, ${key === undefined ? 'and the flush is a lazy one' : `which is over ${LAZY_FREE_THRESHOLD}`}, so no client waits for it.`,
+    `The engine queues ${heldBy(key)}, ${counted(effort, 'piece')}, to be freed later, because ${key === undefined ? 'the flush is a lazy one' : `that is more than ${LAZY_FREE_THRESHOLD}`}. No client waits for it.`,
   'value-released': ({ key, elements, isFinished }) =>
     `Between commands, the engine frees ${counted(elements, 'element')} of ${heldBy(key)}. ${isFinished ? 'Nothing is left, so it leaves the queue.' : 'The rest waits for the next slice.'}`,
 
   'eviction-candidate': ({ key, standing, isPooled }) =>
-    `Memory is full, so eviction samples "${key}", ${standing}. ${isPooled ? 'It joins the pool.' : 'The pool has better.'}`,
+    `Memory is full, so eviction samples "${key}", ${standing}. ${isPooled ? 'It joins the pool.' : 'The pool is full of better victims.'}`,
   'victim-chosen': ({ key, policy, standing, betterVictims }) => {
     if (standing === undefined) return `"${key}" is evicted, picked at random as ${policy} asks.`;
-    const chosen = `"${key}", ${standing} when sampled, is the best in the pool, so it is evicted.`;
+    const chosen = `"${key}", ${standing} when sampled, is the best victim in the pool, so it is evicted.`;
     if (betterVictims === undefined) return chosen;
-    return `${chosen} Looking at every key would have found ${betterVictims === 0 ? 'none' : figure(betterVictims)} better.`;
+    if (betterVictims === 0) return `${chosen} An exact policy would have done no better.`;
+    return `${chosen} An exact policy would have taken ${counted(betterVictims, 'other key')} first.`;
   },
 
   'slot-routed': ({ key, tag, crc, slot, outcome, address }) => {
-    const hashed = tag === undefined ? `The CRC16 of "${key}"` : `"${key}" has the hash tag "${tag}", whose CRC16`;
-    return `${hashed} is ${crc}, which modulo ${SLOT_COUNT} is slot ${slot}. ${ROUTING_OUTCOMES[outcome](address)}`;
+    const hashed = tag === undefined ? `The CRC16 of "${key}"` : `"${key}" has the hash tag "${tag}". Its CRC16`;
+    return `${hashed} is ${crc}, and that modulo ${SLOT_COUNT} is slot ${slot}. ${ROUTING_OUTCOMES[outcome](address)}`;
   },
 };
 

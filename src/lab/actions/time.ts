@@ -57,7 +57,7 @@ export const timeActions: Action[] = [
     takes: [0, 0],
     run({ watcher: { server } }) {
       tick(server);
-      return `One tick has run. A server runs ${server.settings.hz} a second.`;
+      return 'One tick of background work has run: expiry, then resizing.';
     },
   },
   {

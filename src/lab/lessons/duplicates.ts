@@ -8,9 +8,10 @@ export const duplicates: Lesson = {
   stages: [
     {
       text:
-        'A scan of these 16 buckets has had its first page: bucket 0, with "a". Its cursor is 8, and it has yet to ' +
-        'reach "b", in bucket 4.',
-      setup: ['MSET a 1 b 1', '.for 1 12 SET tmp:$i x', '.tick', 'SCAN 0 COUNT 1'],
+        'SCAN never misses a key that stays, but it may return one twice. The keys "a" and "b" will stay; twelve ' +
+        'tmp keys make the table large. A scan has had its first page: bucket 0, with "a". Its cursor is 8, and it ' +
+        'has yet to reach "b", in bucket 4.',
+      setup: ['MSET a x b x', '.for 1 12 SET tmp:$i x', '.tick', 'SCAN 0 COUNT 1'],
       question: 'We delete the tmp keys, and the table shrinks to 4 buckets. Do "a" and "b" end up together?',
       choices: ['Yes', 'No'],
       lines: ['.for 1 12 DEL tmp:$i', '.tick'],

@@ -9,10 +9,10 @@ export const expiry: Lesson = {
   stages: [
     {
       text:
-        'EX 10 gives a key a deadline 10 seconds away. Two of these three keys have one. We hold the background ' +
-        'work, to stretch out a moment that is usually short.',
+        'EX 10 gives a key a deadline 10 seconds away, after which it is dead. Two of these three keys have one. We ' +
+        'hold the background work, to stretch out a moment that is usually short.',
       setup: ['.hold', 'SET session x EX 10', 'SET token x EX 10', 'SET name x'],
-      question: '11 seconds pass. How many keys does DBSIZE count?',
+      question: '11 seconds pass. DBSIZE counts the keys. What does it answer?',
       choices: ['1', '2', '3'],
       lines: ['.advance 11s', 'DBSIZE'],
       answer: '3',
@@ -20,7 +20,7 @@ export const expiry: Lesson = {
         'A deadline is a note, not a timer. Two keys are dead, but are still in the table and still use memory.',
     },
     {
-      text: '"session" is dead, but anyone who walks its chain will find it there.',
+      text: '"session" is dead, but it is still in its bucket. A GET of a missing key answers nil.',
       setup: [],
       question: 'What do GET session, and then DBSIZE, answer?',
       choices: ['"x" and 3', 'nil and 3', 'nil and 2', 'nil and 1'],
@@ -40,15 +40,16 @@ export const expiry: Lesson = {
       explanation: 'This is active expiry. It looks through the deadlines, to win back memory that no lookup would.',
     },
     {
-      text: 'Now 500 keys have an hour to live, and scattered among them are 10 dead ones.',
-      setup: ['.for 1 500 SET live:$i x EX 3600', '.for 1 10 SET dead:$i x EX 1', '.advance 2s'],
+      text: 'Now 10 dead keys are scattered among 500 that have an hour to live.',
+      setup: ['.for 1 10 SET dead:$i x EX 1', '.for 1 500 SET live:$i x EX 3600', '.advance 2s', 'DBSIZE'],
       question: 'How many of the 510 deadlines does one tick look at?',
       choices: ['Only the 10 dead', 'About 20', 'All 510'],
-      lines: ['.tick'],
+      lines: ['.tick', 'DBSIZE'],
       answer: 'About 20',
       explanation:
-        'It takes a sample, and takes another only if more than a tenth were dead. So a few dead keys can linger ' +
-        'for many ticks, while a flood of them is cleared quickly.',
+        'It takes a sample, and takes another only if more than a tenth were dead. This one met none of the 10, so ' +
+        'DBSIZE still counts them. A few dead keys can linger for many ticks, while a flood of them is cleared ' +
+        'quickly.',
     },
   ],
   takeaway: 'Reads are exact to the millisecond. DBSIZE and memory lag behind, since they include the dead.',

@@ -1,7 +1,5 @@
 import type { Lesson } from './types.js';
 
-const KEYS = ['An old key', 'A mid key', 'A new key'];
-
 // Each limit is one byte less than the keys then take, so that exactly one has to go.
 export const lru: Lesson = {
   name: 'lru',
@@ -11,9 +9,9 @@ export const lru: Lesson = {
   stages: [
     {
       text:
-        'When memory is full, the policy allkeys-lru evicts the least recently used key, or tries to. Keeping all ' +
-        'keys in order of use would cost memory, so it samples 5 and takes the idlest. Here 2 old keys have been ' +
-        'idle for two minutes, 6 mid keys for one, and 6 are new.',
+        'When memory is full, the policy allkeys-lru evicts the least recently used (LRU) key, or tries to. Keeping ' +
+        'all keys in order of use would cost memory. So it samples 5 keys into a pool of candidates, and takes the ' +
+        'idlest there. Here 2 old keys have been idle for two minutes, 6 mid keys for one, and 6 are new.',
       setup: [
         'CONFIG SET maxmemory 1mb maxmemory-policy allkeys-lru',
         '.fill 2 old:',
@@ -22,7 +20,7 @@ export const lru: Lesson = {
         '.advance 1m',
         '.fill 6 new:',
       ],
-      question: 'We lower the limit until one key must go. Is it sure to be an old one?',
+      question: 'We set the limit one byte below what is in use, so one key must go. Is it sure to be an old one?',
       choices: ['Yes', 'No'],
       lines: ['CONFIG SET maxmemory 1571'],
       answer: 'No',
@@ -31,22 +29,23 @@ export const lru: Lesson = {
     {
       text: 'maxmemory-samples trades time for accuracy. We raise it to 16, which is more keys than there are.',
       setup: ['CONFIG SET maxmemory-samples 16'],
-      question: 'One more key must go. Which?',
-      choices: KEYS,
+      question: 'We lower the limit again, so one more key must go. Which?',
+      choices: ['An old key', 'A mid key', 'A new key'],
       lines: ['CONFIG SET maxmemory 1541'],
       answer: 'An old key',
       explanation:
-        'A sample of everything is exact LRU, at the price of looking at every key for each eviction. A key that was sampled twice is in the pool twice.',
+        'A sample of everything is exact LRU, at the price of looking at every key for each eviction. Notice that ' +
+        'the pool keeps what it was offered, even a key that it already holds.',
     },
     {
       text:
-        'Samples are not thrown away: a pool keeps the 16 best candidates, which brings even small samples close ' +
-        'to exact. "old:2" heads the pool. But we have just read it, so it is no longer idle.',
+        'The pool keeps the 16 best candidates from one eviction to the next, which brings even small samples close ' +
+        'to exact. "old:2" heads it. But we have just read that key, so it is no longer idle.',
       setup: ['GET old:2'],
       question: 'One more key must go. Which?',
-      choices: KEYS,
+      choices: ['"old:2", although it was just read', 'A mid key, now the idlest', 'A new key'],
       lines: ['CONFIG SET maxmemory 1511'],
-      answer: 'An old key',
+      answer: '"old:2", although it was just read',
       explanation:
         'The pool holds each key as it stood when it was sampled, and does not hear of later reads. On a busy ' +
         'server the pool turns over so fast that this seldom matters.',

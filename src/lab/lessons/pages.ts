@@ -7,12 +7,14 @@ export const pages: Lesson = {
   panels: ['tables', 'cursor'],
   stages: [
     {
-      text: 'Here are 13 user keys and one admin key. SCAN starts with bucket 0, and bucket 8 is next.',
+      text:
+        'SCAN takes COUNT, which looks like a page size. Here are 13 user keys and one admin key. A scan starts ' +
+        'with bucket 0, and bucket 8 is next.',
       setup: ['.fill 13 user:', 'SET admin:1 x', '.tick'],
       question: 'How many keys does SCAN 0 COUNT 2 return?',
-      choices: ['1', '2', '3'],
+      choices: ['One key', 'Two keys', 'Three keys'],
       lines: ['SCAN 0 COUNT 2'],
-      answer: '3',
+      answer: 'Three keys',
       explanation:
         'COUNT says when to stop looking, not how long the page is. A cursor can only name a bucket, so a chain is ' +
         'never split between pages.',

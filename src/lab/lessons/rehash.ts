@@ -10,19 +10,21 @@ export const rehash: Lesson = {
       text:
         'A table is full when it has as many keys as buckets, and the next new key makes it grow. A larger table ' +
         'uses more bits of each hash, so every key must be filed again. This is called a rehash.',
-      setup: ['MSET apple 1 pear 2 plum 3 fig 4'],
+      setup: ['MSET apple red pear green plum purple fig brown'],
       question: 'A fifth key arrives. How many of the 4 old keys does that SET move?',
       choices: ['None', 'One', 'All 4'],
-      lines: ['SET lime 5'],
+      lines: ['SET lime green'],
       answer: 'None',
       explanation:
-        'It only makes a second table, of 8 buckets, and puts "lime" there. Moving millions of keys at once would ' +
-        'stop every client, so for a while both tables are live.',
+        'It only makes a second table, of 8 buckets, and puts "lime" there, by the last three bits of its hash: ' +
+        '111. Moving millions of keys at once would stop every client, so for a while both tables are live. The ' +
+        'rehash index marks the next old bucket in line.',
     },
     {
       text:
-        'From now on, each lookup also moves one old bucket across. With 8 buckets a third bit of the hash counts, ' +
-        'so the keys of old bucket 1 (01) go to new bucket 1 (001) or 5 (101).',
+        'From now on, each lookup also moves one old bucket across: that of its own key or, if that is empty, the ' +
+        'next in line. With 8 buckets a third bit of the hash counts, so the keys of old bucket 1 (01) go to new ' +
+        'bucket 1 (001) or 5 (101).',
       setup: [],
       question: 'The hash of "apple" ends in 101, and that of "fig" in 001. What does GET apple move?',
       choices: ['Nothing: it only reads', '"apple" to 5', '"apple" to 5 and "fig" to 1'],
@@ -33,15 +35,15 @@ export const rehash: Lesson = {
         'tries the old one and then the new one.',
     },
     {
-      text: 'Two keys are left in the old table, and suppose that no more commands come.',
+      text: 'Two keys are left in the old table. Suppose that no more commands come.',
       setup: [],
       question: 'What is there a tenth of a second later?',
       choices: ['Still two tables', 'One table of 8 buckets', 'One table of 4 buckets'],
       lines: ['.advance 100ms'],
       answer: 'One table of 8 buckets',
       explanation:
-        'Ten times a second the server does some background work. It moves buckets in order, keeping its place in ' +
-        'the rehash index, and drops the old table once that is empty.',
+        'Ten times a second the server runs a tick of background work. It moves buckets in order from the rehash ' +
+        'index, and drops the old table once that is empty.',
     },
   ],
   takeaway: 'A resize is paid for a bucket at a time, so no one command stalls. Shrinking works the same way.',

@@ -34,9 +34,9 @@ export const slots: Lesson = {
       text: 'These 300 plain keys have spread evenly. It is tempting to give all keys one tag, so that any MSET works.',
       setup: ['.fill 300'],
       question: 'We add 300 keys with the tag {shop}. How many nodes get some?',
-      choices: ['1', '2', '3'],
+      choices: ['One node', 'Two nodes', 'All three'],
       lines: ['.fill 300 {shop}:'],
-      answer: '1',
+      answer: 'One node',
       explanation: 'One tag is one slot, and a slot cannot be split. This is skew, and adding nodes will not cure it.',
     },
     {
@@ -45,20 +45,20 @@ export const slots: Lesson = {
         '{ann}:cart has gone over, and {ann}:name has not.',
       setup: ['.migrate 2326 2', '.carry {ann}:cart'],
       question: 'Node 1 still serves {ann}:name. What does it answer to GET {ann}:cart?',
-      choices: ['nil', 'MOVED', 'ASK'],
+      choices: ['nil, as for any missing key', 'MOVED: go to node 2 from now on', 'ASK: try node 2, just this once'],
       lines: ['GET {ann}:name', 'GET {ann}:cart', '.node 2', 'ASKING', 'GET {ann}:cart'],
-      answer: 'ASK',
+      answer: 'ASK: try node 2, just this once',
       explanation:
-        'ASK means "try there, just this once", since other keys of the slot are still here. The client says ' +
-        'ASKING first, or node 2 would send it straight back.',
+        'Other keys of the slot are still on node 1, so the client must keep coming here first. At node 2 it says ' +
+        'ASKING before the command, or it would be sent straight back.',
     },
     {
       text: 'The last key has gone over, and the slot is given to node 2.',
       setup: ['.settle', '.node 1'],
       question: 'What does node 1 answer to GET {ann}:cart now?',
-      choices: ['nil', 'MOVED', 'ASK'],
+      choices: ['nil, as for any missing key', 'MOVED: go to node 2 from now on', 'ASK: try node 2, just this once'],
       lines: ['GET {ann}:cart'],
-      answer: 'MOVED',
+      answer: 'MOVED: go to node 2 from now on',
       explanation: 'The change is for good now, so the client should correct its map of the slots.',
     },
   ],

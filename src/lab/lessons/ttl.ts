@@ -15,7 +15,7 @@ export const ttl: Lesson = {
         'TTL, for time to live, gives the seconds until a key expires, or -1 if it never will. This counter was ' +
         'given 100 seconds, and 40 have passed.',
       setup: ['SET visits 1 EX 100', '.advance 40s'],
-      question: 'What happens to the key after INCR visits?',
+      question: 'INCR adds one to a counter. What happens to the key after INCR visits?',
       choices: [KEPT, 'It gets 100 seconds again', LOST],
       lines: ['INCR visits', 'TTL visits'],
       answer: KEPT,
@@ -31,13 +31,15 @@ export const ttl: Lesson = {
       explanation: 'SET replaces the key, deadline and all. This is how a cache comes to fill with keys that never go.',
     },
     {
-      text: 'We give it 60 seconds again. SET has an option for this case.',
+      text: 'We give it 60 seconds again. SET has an option, KEEPTTL.',
       setup: ['EXPIRE visits 60'],
       question: 'What happens to the key after SET visits 4 KEEPTTL?',
       choices: [KEPT, LOST],
       lines: ['SET visits 4 KEEPTTL', 'TTL visits'],
       answer: KEPT,
-      explanation: 'KEEPTTL replaces the value alone.',
+      explanation:
+        'KEEPTTL replaces the value alone. Use it, or give EX again, whenever you overwrite a key that should ' +
+        'expire.',
     },
     {
       text: '"visits" has 60 seconds left, and another key, "total", has 300.',

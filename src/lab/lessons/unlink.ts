@@ -10,7 +10,7 @@ export const unlink: Lesson = {
     {
       text:
         'Deleting is two jobs. Taking the key out of the table is instant. Freeing its value takes a step for each ' +
-        'element. Here are two sets of 5,000 members each.',
+        'piece of it. Here are two keys, each holding a set of 5,000 members, and each member is a piece.',
       setup: ['.for 1 5000 SADD red m$i', '.for 1 5000 SADD blue m$i', 'DBSIZE'],
       question: 'When does DEL red free the 5,000 members?',
       choices: ['Before it replies', 'After it replies'],
@@ -19,7 +19,7 @@ export const unlink: Lesson = {
       explanation: 'Commands run one at a time, so every client waits for it. With millions of members, that is felt.',
     },
     {
-      text: 'UNLINK takes the key out, and puts the freeing on a queue.',
+      text: 'UNLINK also deletes a key, but it may leave the freeing on a queue. That is called lazy freeing.',
       setup: [],
       question: 'How do things stand just after UNLINK blue?',
       choices: ['Key and memory are both gone', 'The key is gone, but its memory is in use', 'Both are still there'],
@@ -28,9 +28,11 @@ export const unlink: Lesson = {
       explanation: 'No command can reach the value any more, so it can safely be freed later.',
     },
     {
-      text: 'Redis frees the queue on another thread. This engine does it between commands, 4,096 elements at a time.',
+      text:
+        'Redis frees the queue on another thread. This engine has none, so it frees a slice of 4,096 elements each ' +
+        'millisecond, between commands.',
       setup: [],
-      question: 'How many slices does our set take?',
+      question: 'We let some time pass. How many slices does the set of 5,000 take?',
       choices: ['1', '2', '5,000'],
       lines: ['.advance 10ms'],
       answer: '2',

@@ -29,7 +29,10 @@ export const walls: Lesson = {
         'Databases keep names from clashing, but any client may enter any of them. FLUSHALL empties them all.',
     },
     {
-      text: 'An access control list, or ACL, gives each user rules. The blog logs in as one with the key rule ~blog:*.',
+      text:
+        'An access control list, or ACL, gives each user rules. We make a user "blog" with the password "secret", ' +
+        'who may use keys that match blog:* and all commands. The blog logs in as that user, and is still in ' +
+        'database 1.',
       setup: ['ACL SETUSER blog on >secret ~blog:* +@all', 'AUTH blog secret'],
       question: 'The blog sends DEL shop:order again. What happens?',
       choices: ['It is refused', 'The key is not found', 'The key is deleted'],
@@ -45,10 +48,23 @@ export const walls: Lesson = {
       lines: ['KEYS *'],
       answer: 'It sees the name "shop:order"',
       explanation:
-        'Key rules guard only the keys that a command names. To finish the wall, take such commands away as well: ' +
-        '-@dangerous removes KEYS, FLUSHALL and ACL SETUSER, and -scan -randomkey hides the names. And give the default user a password.',
+        'Key rules guard only the keys that a command names. KEYS, SCAN and RANDOMKEY name none, and nor does ' +
+        'FLUSHALL.',
+    },
+    {
+      text:
+        'To finish the wall, take such commands away. The rule -@dangerous removes KEYS, FLUSHALL and changes to ' +
+        'the ACL itself, and -scan -randomkey removes the other ways to list keys.',
+      setup: ['ACL SETUSER blog -@dangerous -scan -randomkey'],
+      question: 'The blog sends FLUSHALL, then SET blog:draft 1. Which is allowed?',
+      choices: ['Both', 'Only the SET', 'Neither'],
+      lines: ['FLUSHALL', 'SET blog:draft 1'],
+      answer: 'Only the SET',
+      explanation:
+        'The blog keeps its own keys and no more. One gap is left: a new connection starts as the user "default", ' +
+        'who may do anything, so give that user a password too.',
     },
   ],
   takeaway: 'Prefixes and databases keep things tidy. Only ACL rules, on both keys and commands, keep anyone out.',
-  sources: ['src/server/checks.ts', 'src/keyspace/keyspace.ts'],
+  sources: ['src/server/acl/selector.ts', 'src/server/acl/key-rules.ts', 'src/keyspace/keyspace.ts'],
 };
