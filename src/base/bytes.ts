@@ -9,8 +9,11 @@ const NON_ASCII = /[^\x00-\x7f]/;
 const CHUNK = 8192;
 const LONGEST_LOOPED = 24;
 
-/** `text.charCodeAt(i)` runs five times slower once it has met several of V8's string shapes; calling this does not. */
-export const charCodeAt = String.prototype.charCodeAt;
+/**
+ * `text.charCodeAt(i)` runs five times slower once it has met several of V8's string shapes; calling this does not.
+ * Each file that needs it has its own, since V8 does not treat an exported binding as a constant.
+ */
+const charCodeAt = String.prototype.charCodeAt;
 
 const utf8Encoder = new TextEncoder();
 const utf8Decoder = new TextDecoder('utf-8', { ignoreBOM: true });

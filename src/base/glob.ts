@@ -93,3 +93,10 @@ export function globMatchesIgnoringCase(pattern: Bytes, text: Bytes): boolean {
 export function passesMatch(pattern: Bytes, key: Bytes): boolean {
   return pattern === '*' || globMatches(pattern, key);
 }
+
+/** `passesMatch` for many keys. Most patterns are a plain prefix and a star, which needs no glob. */
+export function matchTest(pattern: Bytes): (key: Bytes) => boolean {
+  const prefix = pattern.slice(0, -1);
+  if (pattern.endsWith('*') && !/[*?[\\]/.test(prefix)) return (key) => key.startsWith(prefix);
+  return (key) => passesMatch(pattern, key);
+}

@@ -1,5 +1,8 @@
 import loadWasm, { type XXHashAPI } from 'xxhash-wasm';
-import { bytesFromText, charCodeAt, isAscii } from './bytes.js';
+import { bytesFromText, isAscii } from './bytes.js';
+
+/** Faster than the method: see bytes.ts. */
+const charCodeAt = String.prototype.charCodeAt;
 
 const PRIME_1 = 0x9e3779b1 | 0;
 const PRIME_2 = 0x85ebca77 | 0;

@@ -1,6 +1,6 @@
 import { type Bytes, keyword } from '../base/bytes.js';
 import { ReplyError, syntaxError } from '../base/errors.js';
-import { passesMatch } from '../base/glob.js';
+import { matchTest, passesMatch } from '../base/glob.js';
 import { parseUint64 } from '../base/unsigned.js';
 import type { Keyspace } from '../keyspace/keyspace.js';
 import type { Reply } from '../protocol/reply.js';
@@ -60,10 +60,11 @@ export function scanPage<V>(
   onMatch: (key: Bytes, value: V) => void,
   trace?: Keyspace['trace'],
 ): number {
+  const matches = matchTest(pattern);
   let examined = 0;
   const visit = (key: Bytes, value: V): void => {
     examined++;
-    if (passesMatch(pattern, key)) onMatch(key, value);
+    if (matches(key)) onMatch(key, value);
     else trace?.({ kind: 'key-filtered', key, by: 'match', wanted: pattern });
   };
   let stepsLeft = count * STEPS_PER_ENTRY;

@@ -181,9 +181,13 @@ export class RequestParser {
   private readHeaderNumber(lineEnd: number): number {
     const first = this.start + 1;
     this.start = lineEnd + 2;
-    if (lineEnd - first === 1) {
-      const digit = this.buffer[first] - ZERO;
-      if (digit >= 0 && digit <= 9) return digit;
+    // Nearly every length has one or two digits, and needs no string made of it.
+    const digits = lineEnd - first;
+    const units = this.buffer[lineEnd - 1] - ZERO;
+    if (units >= 0 && units <= 9) {
+      if (digits === 1) return units;
+      const tens = this.buffer[first] - ZERO;
+      if (digits === 2 && tens >= 1 && tens <= 9) return tens * 10 + units;
     }
     return Number(parseInt64(this.copy(first, lineEnd)));
   }

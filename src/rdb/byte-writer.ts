@@ -1,4 +1,4 @@
-import { type Bytes, charCodeAt } from '../base/bytes.js';
+import type { Bytes } from '../base/bytes.js';
 import type { Int64 } from '../base/integers.js';
 
 const FIRST_CAPACITY = 64;
@@ -22,7 +22,7 @@ export class ByteWriter {
   raw(bytes: Bytes | Uint8Array): void {
     this.reserve(bytes.length);
     if (typeof bytes !== 'string') this.buffer.set(bytes, this.size);
-    else for (let i = 0; i < bytes.length; i++) this.buffer[this.size + i] = charCodeAt.call(bytes, i);
+    else for (let i = 0; i < bytes.length; i++) this.buffer[this.size + i] = bytes.charCodeAt(i);
     this.size += bytes.length;
   }
 

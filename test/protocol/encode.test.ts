@@ -44,3 +44,10 @@ test('an independent parser reads nested RESP2 replies back', () => {
   };
   fc.assert(fc.property(tree, roundTrip), { seed: 1 });
 });
+
+test('a long list of strings is encoded as its items are', () => {
+  const items = Array.from({ length: 200 }, (_, length) => '\xff'.repeat(length));
+  for (const list of [items, items.toReversed(), [...items, null]]) {
+    expect(encodeReply(list, 2)).toBe(`*${list.length}\r\n${list.map((item) => encodeReply(item, 2)).join('')}`);
+  }
+});

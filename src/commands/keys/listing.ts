@@ -1,11 +1,12 @@
 import type { Bytes } from '../../base/bytes.js';
-import { passesMatch } from '../../base/glob.js';
+import { matchTest } from '../../base/glob.js';
 import { slotOfPattern } from '../../base/slots.js';
 import type { Database } from '../../keyspace/database.js';
 import type { Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { interceptableScan } from '../../server/interception.js';
+import { keysPassing } from '../../structures/dict-filter.js';
 import { typeOf, type Value } from '../../values/value.js';
 import { readCursor, readScanOptions, scanPage } from '../scanning.js';
 
@@ -22,12 +23,17 @@ function keys({ db }: Client, [, pattern]: Bytes[]): Reply {
   const { contents, keyspace } = db;
   const slot = onlySlotFor(db, pattern);
   const someMayBeDead = keyspace.now > contents.earliestDeadline;
+  const matches = matchTest(pattern);
+  const isListed = (key: Bytes): boolean => matches(key) && !(someMayBeDead && contents.isDead(key, keyspace.now));
   const found: Bytes[] = [];
-  const tables = slot === undefined ? contents.keys : contents.keys.tableAt(slot);
-  tables?.forEach((_, key) => {
-    if (passesMatch(pattern, key) && !(someMayBeDead && contents.isDead(key, keyspace.now))) found.push(key);
-  });
-  keyspace.trace?.({ kind: 'keys-listed', examined: tables?.size ?? 0, matched: found.length });
+  let examined = 0;
+  for (let each = slot ?? 0; each <= (slot ?? contents.keys.slotCount - 1); each++) {
+    const table = contents.keys.tableAt(each);
+    if (table === undefined) continue;
+    examined += table.size;
+    for (const key of keysPassing(table, isListed)) found.push(key);
+  }
+  keyspace.trace?.({ kind: 'keys-listed', examined, matched: found.length });
   return found;
 }
 
