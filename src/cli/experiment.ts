@@ -1,34 +1,32 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { constants } from 'node:os';
-import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { anyReply, TEXT_VIEW } from '../api/decode.js';
-import { bytesFromText } from '../base/bytes.js';
-import { ReplyError } from '../base/errors.js';
-import type { ExperimentParameter } from '../lab/experiments/parameters.js';
-import type { ExperimentConnection } from '../lab/experiments/redis-target.js';
-import { type ExperimentFormat, FORMATS, formatExperiment, plotExperiment } from '../lab/experiments/render.js';
-import type { ExperimentName } from '../lab/experiments/result.js';
-import { listExperiments, runExperiment } from '../lab/experiments/run.js';
-import { formatText } from '../protocol/format.js';
-import { ProgressLine } from './experiment-progress.js';
+import type { ExperimentParameter, Value } from '../lab/experiments/parameters.js';
+import { type ExperimentFormat, FORMATS } from '../lab/experiments/render.js';
+import { listExperiments } from '../lab/experiments/run.js';
+import { printable } from '../maintenance/printable.js';
 import { wholeNumber } from './options.js';
-import { RedisConnection } from './redis-connection.js';
-import { parseRedisUrl, type RedisAddress } from './redis-url.js';
+import { withoutPasswords } from './redis-url.js';
 
-interface CommandOptions {
+/** Beside these come the seed and the experiment's own parameters. */
+export interface ExperimentFlags {
   redis?: string;
   format: ExperimentFormat;
   plots?: string;
-  quiet?: boolean;
+  progress: boolean;
 }
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** Such as `0.5`, `1e6`, `250k` or `4M`. */
+/** Such as `0.5`, `1e6`, `250k`, `4M` or `10%`. */
 function readNumber(text: string): number {
-  const decimal = text.trim().replace(/k$/i, 'e3').replace(/m$/i, 'e6');
+  const decimal = text.trim().replace(/k$/i, 'e3').replace(/m$/i, 'e6').replace(/%$/, 'e-2');
   return decimal === '' ? Number.NaN : Number(decimal);
+}
+
+const readWord = (text: string): string => text.trim().toLowerCase();
+
+/** Reads a value of the same kind as `example`. */
+function readLike(example: Value, text: string): unknown {
+  if (typeof example === 'string') return text;
+  if (typeof example === 'number') return readNumber(text);
+  return text.split(',').map((item) => (typeof example[0] === 'number' ? readNumber(item) : readWord(item)));
 }
 
 function optionFor(name: string, parameter: ExperimentParameter): Option {
@@ -37,10 +35,20 @@ function optionFor(name: string, parameter: ExperimentParameter): Option {
   return new Option(`--${flag} <${kind}>`, `${parameter.summary}: ${parameter.expected}`)
     .default(parameter.default, String(parameter.default))
     .argParser((text) => {
-      const value = { text, n: readNumber(text), list: text.split(',').map(readNumber) }[kind];
+      const value = readLike(parameter.default, text);
       if (parameter.accepts(value)) return value;
       throw new InvalidArgumentError(`Expected ${parameter.expected}.`);
     });
+}
+
+function readFormat(text: string): ExperimentFormat {
+  const format = FORMATS.find((name) => name === readWord(text));
+  if (format) return format;
+  throw new InvalidArgumentError(`Expected one of ${FORMATS.join(', ')}.`);
+}
+
+function complain(message: string): void {
+  for (const line of withoutPasswords(message).trimEnd().split('\n')) console.error(printable(line));
 }
 
 export function experimentCommand(): Command {
@@ -48,6 +56,7 @@ export function experimentCommand(): Command {
   const command = new Command('experiment')
     .description('measure rehashing, cursors, blocking or expiry, beside a real Redis if you name one')
     .usage('[--list | NAME [options]]')
+    .configureOutput({ outputError: complain })
     .option('--list', 'list the experiments')
     .on('option:list', () => {
       for (const { name, summary } of experiments) console.log(`${name.padEnd(10)}${summary}`);
@@ -58,57 +67,16 @@ export function experimentCommand(): Command {
     for (const entry of Object.entries(parameters)) subcommand.addOption(optionFor(...entry));
     subcommand
       .option('--seed <n>', "repeat the engine's counts of an earlier run", wholeNumber(0, 2 ** 32 - 1))
-      .option('--redis <url>', 'also run on this empty database, such as redis://127.0.0.1:6379/9')
-      .addOption(new Option('--format <format>', 'how to print the result').choices(FORMATS).default('table'))
+      .option('--redis <url>', 'also run on this empty database: redis://[[user]:password@]host[:port][/db]')
+      .option('--format <format>', `how to print the result: ${FORMATS.join(', ')}`, readFormat, 'table')
       .option('--plots <folder>', 'write SVG plots there')
-      .option('--quiet', 'show no progress')
-      .action((options: CommandOptions) => run(name, options));
+      .option('--no-progress', 'show no progress')
+      .addHelpText('after', '\nA password can also be given in REDISCLI_AUTH.')
+      .action(async (flags: ExperimentFlags) => {
+        // Loaded late, so that the other commands start without TLS.
+        const { runFromFlags } = await import('./experiment-run.js');
+        await runFromFlags(name, flags);
+      });
   }
   return command;
-}
-
-async function connect(address: RedisAddress): Promise<ExperimentConnection> {
-  const connection = await RedisConnection.open(address);
-  return {
-    async call(...argv) {
-      const [answer] = await connection.run([argv.map(bytesFromText)]);
-      if (answer instanceof ReplyError) throw answer;
-      return anyReply(answer, TEXT_VIEW, 2);
-    },
-    disconnect: () => connection.close(),
-  };
-}
-
-/** Turns Ctrl-C into a request to stop, so that a real server is cleaned up first. Its reason is the exit status. */
-function stopOnSignals(line: ProgressLine): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of STOP_SIGNALS) {
-    process.on(signal, () => {
-      line.clear();
-      console.error("Stopping, once the experiment's keys are removed from the server");
-      controller.abort(128 + constants.signals[signal]);
-    });
-  }
-  return controller.signal;
-}
-
-async function run(name: ExperimentName, { redis, format, plots, quiet, ...given }: CommandOptions): Promise<void> {
-  const address = redis === undefined ? undefined : parseRedisUrl(redis);
-  // A folder that cannot be made should fail now, not after a long run.
-  if (plots !== undefined) await mkdir(plots, { recursive: true });
-  const line = new ProgressLine();
-  const signal = address && stopOnSignals(line);
-  try {
-    const onProgress = quiet ? undefined : line.show;
-    const options = { ...given, redis: address && (() => connect(address)), onProgress, signal };
-    const result = await runExperiment(name, options).finally(() => line.clear());
-    for (const [plot, svg] of Object.entries(plots === undefined ? {} : await plotExperiment(result))) {
-      await writeFile(join(plots!, `${plot}.svg`), svg);
-    }
-    process.stdout.write(await formatExperiment(result, format));
-    if (format === 'csv') for (const note of result.notes) console.error(formatText(bytesFromText(note)));
-  } catch (error) {
-    if (!signal?.aborted || error !== signal.reason) throw error;
-    process.exitCode = signal.reason;
-  }
 }

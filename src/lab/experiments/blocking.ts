@@ -3,7 +3,7 @@ import { type BlockingOptions, OPERATIONS, type Operation, type Work } from './o
 import { between, one, whole } from './parameters.js';
 import { table } from './result.js';
 import { type Call, info, type Trial } from './target.js';
-import { largest, latencies, pausesDuring } from './timing.js';
+import { latencies, longestPauseUs, pausesDuring } from './timing.js';
 
 const FREEING_POLL_MS = 10;
 
@@ -54,8 +54,7 @@ async function measure(trial: Trial, operation: Operation, options: BlockingOpti
       row.lazilyFreed = (await lazilyFreed(trial, bench)) - freedBefore;
     });
   });
-  const gcLongestUs = pauses && largest(pauses.map((pause) => pause.duration)) * 1000;
-  return work && { ...work, ...row, pings: times.length, ...latencies(times), gcLongestUs };
+  return work && { ...work, ...row, pings: times.length, ...latencies(times), gcLongestUs: longestPauseUs(pauses) };
 }
 
 const HEADING = {

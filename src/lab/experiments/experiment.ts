@@ -19,6 +19,8 @@ export interface Experiment<Options> {
   readonly summary: string;
   /** Its own, beside the workload's. */
   readonly parameters: Parameters<Options>;
+  /** Throws if values that are each within their limits are too much together. */
+  check?(options: Options): void;
   /** The most keys that it holds at one time. */
   mostKeys(options: Options): number;
   run(options: Options & WorkloadOptions, bench: Bench): Promise<ExperimentTable[]>;

@@ -74,8 +74,12 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
 
   async 'FLUSHALL ASYNC'(trial, options, bench) {
     await fill(trial, options, bench);
-    // No database has -1 keys, so this only compiles the script, outside the timing.
-    await trial.call('EVAL', FLUSH_ONLY_OUR_KEYS, 0, -1);
+    try {
+      // No database has -1 keys, so this only compiles the script, outside the timing.
+      await trial.call('EVAL', FLUSH_ONLY_OUR_KEYS, 0, -1);
+    } catch (error) {
+      return async () => void bench.note(`Redis was not flushed. EVAL answered: ${(error as Error).message}`);
+    }
     return async () => {
       const command = await trial.call('EVAL', FLUSH_ONLY_OUR_KEYS, 0, options.keys);
       if (!command)

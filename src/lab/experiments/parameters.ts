@@ -1,6 +1,6 @@
 import { figure } from '../wording.js';
 
-type Value = string | number | readonly number[];
+export type Value = string | number | readonly number[] | readonly string[];
 
 export interface ExperimentParameter<V extends Value = Value> {
   readonly summary: string;
@@ -11,7 +11,7 @@ export interface ExperimentParameter<V extends Value = Value> {
   accepts(value: unknown): boolean;
 }
 
-export type Parameters<Values> = { readonly [Name in keyof Values]: ExperimentParameter<Values[Name] & Value> };
+export type Parameters<Values> = { readonly [Name in keyof Values]: ExperimentParameter<Extract<Values[Name], Value>> };
 
 export interface Range {
   readonly text: string;
@@ -49,13 +49,27 @@ export function several(summary: string, initial: number[], range: Range): Exper
     summary,
     default: initial,
     expected: `a list of 1 to ${LONGEST_LIST} different values, each a ${range.text}`,
-    accepts: (value) =>
-      Array.isArray(value) &&
-      value.length >= 1 &&
-      value.length <= LONGEST_LIST &&
-      new Set(value).size === value.length &&
-      Array.from(value).every(range.holds),
+    accepts: listOf(range.holds),
   };
+}
+
+/** Any of `names`; all of them unless the user says. */
+export function someOf<Name extends string>(summary: string, names: Name[]): ExperimentParameter<readonly Name[]> {
+  return {
+    summary,
+    default: names,
+    expected: `a list of one or more of ${names.join(', ')}`,
+    accepts: listOf((value) => names.includes(value as Name)),
+  };
+}
+
+function listOf(holds: Range['holds']): Range['holds'] {
+  return (value) =>
+    Array.isArray(value) &&
+    value.length >= 1 &&
+    value.length <= LONGEST_LIST &&
+    new Set(value).size === value.length &&
+    Array.from(value).every(holds);
 }
 
 /** The user's values once checked, with defaults for the rest. */

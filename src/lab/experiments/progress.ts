@@ -32,4 +32,13 @@ export class Progress {
     }
     this.signal?.throwIfAborted();
   }
+
+  /** Sleeps, but not through a request to stop. */
+  async wait(ms: number): Promise<void> {
+    const end = performance.now() + ms;
+    for (let left = ms; left > 0; left = end - performance.now()) {
+      this.signal?.throwIfAborted();
+      await sleep(Math.min(left, REPORT_EVERY_MS));
+    }
+  }
 }

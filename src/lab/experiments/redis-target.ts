@@ -1,6 +1,6 @@
 import { chooseSeed, Random } from '../../base/random.js';
 import { figure } from '../wording.js';
-import { sleep } from './progress.js';
+import type { Progress } from './progress.js';
 import { type Call, info, runPrefix, type Target, type Trial, unlinkMatching } from './target.js';
 
 /** One connection to a real server. An ioredis client is one as it stands. */
@@ -19,6 +19,9 @@ async function refuseUnlessSafe(call: Call): Promise<void> {
   if ((await info(call, 'cluster')).cluster_enabled === '1') {
     throw new Error('The server is a cluster node. Experiments need a standalone Redis');
   }
+  if ((await info(call, 'replication')).role !== 'master') {
+    throw new Error('The server is a replica. Experiments need one that they can write to');
+  }
   const keys = Number(await call('DBSIZE'));
   if (keys > 0) throw new Error(`The database is not empty (keys: ${figure(keys)}). Experiments need an empty one`);
   const { maxmemory, maxmemory_policy: policy } = await info(call, 'memory');
@@ -33,6 +36,7 @@ export class RedisTarget implements Target {
   readonly name = 'redis';
   version = '';
   private readonly open: Connect;
+  private readonly progress: Progress;
   private readonly connections: ExperimentConnection[] = [];
   /** Not from the seed: two runs that share a seed must not share keys. */
   private readonly prefix = runPrefix(new Random(chooseSeed(undefined), 'identity').hex(8));
@@ -40,8 +44,9 @@ export class RedisTarget implements Target {
   private call!: Call;
   private trials = 0;
 
-  constructor(open: Connect) {
+  constructor(open: Connect, progress: Progress) {
     this.open = open;
+    this.progress = progress;
   }
 
   /** Connects, and throws if an experiment could harm what the server holds. */
@@ -57,7 +62,7 @@ export class RedisTarget implements Target {
         prefix: `${this.prefix}${this.trials++}:`,
         call: this.call,
         connect: () => this.connect(),
-        wait: sleep,
+        wait: (ms) => this.progress.wait(ms),
         configure: (name, value) => this.configure(name, value),
       });
     } finally {
@@ -84,8 +89,12 @@ export class RedisTarget implements Target {
   }
 
   private async configure(name: string, value: number): Promise<void> {
-    this.changedSettings.set(name, await this.setting(name));
-    await this.call('CONFIG', 'SET', name, value);
+    try {
+      this.changedSettings.set(name, await this.setting(name));
+      await this.call('CONFIG', 'SET', name, value);
+    } catch (cause) {
+      throw new Error(`This experiment must set ${name} on the server: ${(cause as Error).message}`, { cause });
+    }
   }
 
   private async cleanUp(): Promise<void> {
@@ -105,10 +114,11 @@ export class RedisTarget implements Target {
   }
 
   private async undo(): Promise<void> {
-    await unlinkMatching(this.call, `${this.prefix}*`, CLEAN_UP_PAGE);
+    // Settings first: they touch every client, and removing many keys takes a while.
     for (const [name, value] of this.changedSettings) {
       if ((await this.setting(name)) !== value) await this.call('CONFIG', 'SET', name, value);
       this.changedSettings.delete(name);
     }
+    await unlinkMatching(this.call, `${this.prefix}*`, CLEAN_UP_PAGE);
   }
 }

@@ -1,3 +1,5 @@
+import type { Value } from './parameters.js';
+
 export type ExperimentName = 'growth' | 'chains' | 'scan' | 'blocking' | 'expiry';
 
 /** `null` stands for a figure that cannot be observed there, such as a cursor's steps inside a real Redis. */
@@ -20,7 +22,7 @@ export interface ExperimentResult {
   experiment: ExperimentName;
   seed: number;
   /** Every parameter, defaults included. */
-  parameters: Record<string, string | number | readonly number[]>;
+  parameters: Record<string, Value>;
   /** The version of the real server, if one took part. */
   redisVersion: string | null;
   tables: ExperimentTable[];

@@ -58,14 +58,21 @@ export async function runExperiment<Name extends ExperimentName>(
   if (options.redis !== undefined && typeof options.redis !== 'function') {
     throw new TypeError('redis must be a function that opens a connection, such as () => new Redis(url)');
   }
+  if (options.onProgress !== undefined && typeof options.onProgress !== 'function') {
+    throw new TypeError('onProgress must be a function');
+  }
+  if (options.signal !== undefined && typeof options.signal?.throwIfAborted !== 'function') {
+    throw new TypeError('signal must be an AbortSignal');
+  }
   const experiment = EXPERIMENTS[name] as Experiment<object>;
   const parameters = resolveParameters(listing.parameters, given) as ExperimentResult['parameters'] & WorkloadOptions;
+  experiment.check?.(parameters);
   const seed = chooseSeed(options.seed);
   const progress = new Progress(options.onProgress, options.signal);
   const workload = new Workload(parameters, experiment.mostKeys(parameters), progress);
 
   const notes = new Set<string>();
-  const redis = options.redis && new RedisTarget(options.redis);
+  const redis = options.redis && new RedisTarget(options.redis, progress);
   const targets = [new EngineTarget(seed), ...(redis ? [redis] : [])];
   try {
     await redis?.start();

@@ -1,9 +1,9 @@
-import { type ChangeOptions, compareCursors } from './cursors.js';
+import { CHANGE_PARAMETERS, type ChangeOptions, checkChanges, compareCursors, mostChangingKeys } from './cursors.js';
 import type { Bench, Experiment } from './experiment.js';
 import { between, one, several, whole } from './parameters.js';
 import { table } from './result.js';
 import { scanPages, type Trial } from './target.js';
-import { latencies } from './timing.js';
+import { latencies, longestPauseUs, pausesDuring } from './timing.js';
 import { Selection } from './workload.js';
 
 export interface ScanExperimentOptions extends ChangeOptions {
@@ -30,6 +30,7 @@ const PAGES = {
     p50Us: 'Page p50 µs',
     p99Us: 'p99 µs',
     worstUs: 'Worst µs',
+    gcLongestUs: 'Longest GC µs',
   },
 };
 
@@ -39,17 +40,27 @@ async function scanOnce({ call, keyspace }: Trial, pattern: string, count: numbe
   const times: number[] = [];
   let emptyPages = 0;
   let returned = 0;
-  let start = performance.now();
-  for await (const page of scanPages(call, pattern, count)) {
-    times.push(performance.now() - start);
-    if (page.length === 0) emptyPages++;
-    returned += page.length;
-    await progress.report(`scanning with COUNT ${count}`, Math.min(1, (times.length * count) / keys));
-    start = performance.now();
-  }
+  const pauses = await pausesDuring(async () => {
+    let start = performance.now();
+    for await (const page of scanPages(call, pattern, count)) {
+      times.push(performance.now() - start);
+      if (page.length === 0) emptyPages++;
+      returned += page.length;
+      await progress.report(`scanning with COUNT ${count}`, Math.min(1, (times.length * count) / keys));
+      start = performance.now();
+    }
+  });
   const calls = times.length;
   const emptyPercent = (100 * emptyPages) / calls;
-  return { calls, emptyPages, emptyPercent, returned, cursorSteps: work?.cursorSteps, ...latencies(times) };
+  return {
+    calls,
+    emptyPages,
+    emptyPercent,
+    returned,
+    cursorSteps: work?.cursorSteps,
+    ...latencies(times),
+    gcLongestUs: longestPauseUs(pauses),
+  };
 }
 
 async function scanStillTable(trial: Trial, { keys, counts, selectivities }: ScanExperimentOptions, bench: Bench) {
@@ -74,12 +85,10 @@ export const scan: Experiment<ScanExperimentOptions> = {
     keys: one('how many keys the still table holds', 100_000, whole(1, 5_000_000)),
     counts: several('the values of COUNT to try', [10, 100, 1000], whole(1, 1_000_000)),
     selectivities: several('the shares of the keys that MATCH lets through', [1, 0.1, 0.01, 0.001], between(0, 1)),
-    changingKeys: one('how many keys a changing table starts with', 1000, whole(10, 20_000)),
-    changingCount: one('COUNT for a changing table', 10, whole(1, 10_000)),
-    writesPerPage: one('how many keys are added or removed after each page', 50, whole(2, 100_000)),
-    scans: one('how many scans of each cursor under each change', 50, whole(1, 10_000)),
+    ...CHANGE_PARAMETERS,
   },
-  mostKeys: ({ keys, changingKeys }) => Math.max(keys, changingKeys * 4),
+  check: checkChanges,
+  mostKeys: (options) => Math.max(options.keys, mostChangingKeys(options)),
 
   async run(options, bench) {
     const rows = [];

@@ -29,6 +29,10 @@ export function largest(values: Iterable<number>): number {
   return most;
 }
 
+export function longestPauseUs(pauses: Pause[] | undefined): number | undefined {
+  return pauses && largest(pauses.map((pause) => pause.duration)) * 1000;
+}
+
 /** Runs `work` and gives the garbage collector's pauses meanwhile, in order; undefined in a browser, which hides them. */
 export async function pausesDuring(work: () => Promise<void>): Promise<Pause[] | undefined> {
   const { supportedEntryTypes } = PerformanceObserver as unknown as { supportedEntryTypes: string[] };

@@ -12,6 +12,8 @@ export interface WorkloadOptions {
 
 const NUMBER = '{n}';
 const LONGEST_TEMPLATE = 200;
+/** The template is repeated in every output, where these could move the cursor or reorder the text. */
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
 const MOST_BYTES = 2 ** 30;
 const BATCH_KEYS = 1000;
 const BATCH_BYTES = 2 ** 20;
@@ -22,9 +24,12 @@ export const WORKLOAD_PARAMETERS: Parameters<WorkloadOptions> = {
   keyTemplate: {
     summary: `how keys are named; ${NUMBER} is the key's number`,
     default: `key:${NUMBER}`,
-    expected: `text of at most ${LONGEST_TEMPLATE} characters with ${NUMBER} in it once`,
+    expected: `text of at most ${LONGEST_TEMPLATE} printable characters with ${NUMBER} in it once`,
     accepts: (value) =>
-      typeof value === 'string' && value.length <= LONGEST_TEMPLATE && value.split(NUMBER).length === 2,
+      typeof value === 'string' &&
+      value.length <= LONGEST_TEMPLATE &&
+      value.split(NUMBER).length === 2 &&
+      !UNPRINTABLE.test(value),
   },
   valueBytes: one('the size of each value', 16, whole(0, BATCH_BYTES)),
 };
@@ -72,7 +77,10 @@ export class Workload {
   async fill(trial: Trial, keyOf: (number: number) => string, count: number): Promise<void> {
     await this.write(trial, keyOf, 0, count);
     const lookUpAll = (): Promise<void> =>
-      this.inBatches('finishing the rehash', 0, count, (numbers) => trial.call('EXISTS', ...numbers.map(keyOf)));
+      this.inBatches('finishing the rehash', 0, count, async (numbers) => {
+        if (Number(await trial.call('EXISTS', ...numbers.map(keyOf))) === numbers.length) return;
+        throw new Error('The server lost keys that were just written. If it evicts, raise maxmemory or use fewer keys');
+      });
     await lookUpAll();
     // The next tick grows a table that is exactly full.
     if (!Number.isInteger(Math.log2(count))) return;
