@@ -18,8 +18,11 @@ export function followAddress(session: Session): void {
     // An address that was refused stays, so that it can be mended. One that would be too long is refused on copying.
     if (!session.isBusy && !session.message) timer = setTimeout(() => writeAddress(session).catch(() => {}), QUIET_MS);
   });
-  addEventListener('hashchange', () => readAddress(session));
-  void readAddress(session);
+  addEventListener('hashchange', ({ newURL }) => {
+    clearTimeout(timer);
+    void readAddress(session, newURL);
+  });
+  void readAddress(session, location.href);
 }
 
 /** Throws if no link can hold the session, and then leaves an address that claims nothing. */
@@ -34,15 +37,16 @@ export async function writeAddress({ replay }: Session): Promise<void> {
   }
 }
 
-async function readAddress(session: Session): Promise<void> {
-  const link = location.hash.slice(1);
+async function readAddress(session: Session, address: string): Promise<void> {
+  const link = new URL(address).hash.slice(1);
   try {
     if (link === '') session.startAfresh(FIRST_SEED);
     else if (!link.startsWith(LESSON)) session.open(await readLink(link));
     else if (lessonNamed(link.slice(LESSON.length))) session.turnTo({ name: link.slice(LESSON.length), stage: 0 });
     else throw new Error('This link names a lesson that the lab does not have.');
   } catch (error) {
-    session.startAfresh(FIRST_SEED);
+    // What the user was doing is kept.
+    if (!session.timeline) session.startAfresh(FIRST_SEED);
     session.update({ message: (error as Error).message });
   }
 }

@@ -1,6 +1,6 @@
-import type { Lesson } from '../src/lab/index.js';
+import type { Lesson, Step } from '../src/lab/index.js';
 import { lessons } from '../src/lab/lessons/index.js';
-import type { Bookmark, Replay } from './link.js';
+import type { Bookmark, Script } from './link.js';
 
 export function startsWith(lines: readonly string[], first: readonly string[]): boolean {
   return first.every((line, i) => line === lines[i]);
@@ -20,8 +20,21 @@ export function linesUpTo({ name, stage, prediction }: Bookmark): string[] {
   ];
 }
 
+/** Whether a step is worth stopping at. A lesson passes over its setup and its distractions, but not the user's lines. */
+export function stepFilter(bookmark: Bookmark | undefined): (turn: number, step: Step) => boolean {
+  const { stages = [], hides = [] } = (bookmark && lessonNamed(bookmark.name)) ?? {};
+  const isSetup = stages.flatMap(({ setup, lines }) => [...setup.map(() => true), ...lines.map(() => false)]);
+  const lineCount = bookmark ? linesUpTo(bookmark).length : 0;
+  return (turn, { event }) => turn >= lineCount || 'text' in event || !(isSetup[turn] || hides.includes(event.kind));
+}
+
+/** How many lines come before the bookmark's question. */
+export function linesBeforeQuestion(bookmark: Bookmark): number {
+  return linesUpTo({ ...bookmark, prediction: undefined }).length;
+}
+
 /** A lesson may have changed since a link was made. The link's lines still replay, but not under the lesson's text. */
-export function fittingBookmark({ seed, lines, lesson: bookmark }: Replay): Bookmark | undefined {
+export function fittingBookmark({ seed, lines, lesson: bookmark }: Script): Bookmark | undefined {
   const lesson = bookmark && lessonNamed(bookmark.name);
   const stage = lesson?.stages[bookmark!.stage];
   if (!stage || lesson.seed !== seed || !startsWith(lines, linesUpTo(bookmark!))) return undefined;

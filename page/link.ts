@@ -1,14 +1,24 @@
 import { bytesFromArray, bytesToArray } from '../src/base/bytes.js';
+import { figure } from '../src/lab/wording.js';
 
-/** All that it takes to show one picture again. */
-export interface Replay {
+/** What the engine is given to run. */
+export interface Script {
   readonly seed: number;
   readonly lines: readonly string[];
-  /** How many steps into the trace the picture is. */
-  readonly step: number;
   /** The place in a lesson that the first of the lines lead to. */
   readonly lesson?: Bookmark;
 }
+
+/** Counted by line, so that it still holds if a later release traces the earlier lines in more steps. */
+export interface Moment {
+  /** How many lines have finished. */
+  readonly done: number;
+  /** How many steps the next one has taken. */
+  readonly step: number;
+}
+
+/** All that it takes to show one picture again. */
+export type Replay = Script & Moment;
 
 export interface Bookmark {
   readonly name: string;
@@ -37,12 +47,13 @@ export async function writeLink(replay: Replay): Promise<string> {
 
 /** Throws an error whose message is for the user. */
 export async function readLink(link: string): Promise<Replay> {
-  if (link.length > LONGEST_LINK) throw new Error(`This link is too long: the limit is ${LONGEST_LINK} characters.`);
-  const [, version, payload] = /^v(\d{1,4})\.(.*)$/.exec(link) ?? [];
+  if (link.length > LONGEST_LINK) throw new Error(`This link is too long: ${limitOf(LONGEST_LINK)}`);
+  // Mail programs wrap long links, and the browser escapes the breaks.
+  const [, version, payload] = /^v(\d{1,4})\.(.*)$/.exec(link.replace(/%0[AD]|%20/gi, '')) ?? [];
   if (version === undefined) throw new Error(DAMAGED);
   if (version !== VERSION) throw new Error(`This link has format ${version}, so it needs a newer version of the lab.`);
   const json = await unpack(payload).catch(damaged);
-  if (json.length > LONGEST_JSON) throw new Error(`This link holds too much: the limit is ${LONGEST_JSON} characters.`);
+  if (json.length > LONGEST_JSON) throw new Error(`This link holds too much: ${limitOf(LONGEST_JSON)}`);
   const replay: unknown = await new Response(json).json().catch(damaged);
   return isReplay(replay) ? replay : damaged();
 }
@@ -54,6 +65,10 @@ async function unpack(payload: string): Promise<string> {
 
 function through(transform: GenericTransformStream, input: BlobPart): Response {
   return new Response(new Blob([input]).stream().pipeThrough(transform));
+}
+
+function limitOf(characters: number): string {
+  return `the limit is ${figure(characters)} characters.`;
 }
 
 function damaged(): never {
@@ -74,7 +89,7 @@ function isBookmark(value: unknown): value is Bookmark {
 }
 
 function isReplay(value: unknown): value is Replay {
-  const { seed, lines, step, lesson } = Object(value);
+  const { seed, lines, done, step, lesson } = Object(value);
   if (lesson !== undefined && !isBookmark(lesson)) return false;
-  return isUint32(seed) && isUint32(step) && Array.isArray(lines) && lines.every(isText);
+  return [seed, done, step].every(isUint32) && Array.isArray(lines) && lines.every(isText);
 }

@@ -4,7 +4,7 @@ import { figure } from '../src/lab/wording.js';
 import { startsWith } from './lesson-lines.js';
 import type { Answer, Request } from './worker.js';
 
-const SECONDS_PER_LINE = 10;
+const SECONDS_PER_LINE = 30;
 /** Each step holds a view, so this bounds the page's memory. */
 const MOST_STEPS = 10_000;
 const LONGEST_QUOTE = 60;
@@ -14,7 +14,7 @@ const workerUrl = URL.createObjectURL(new Blob([workerCode], { type: 'text/javas
 export interface Outcome {
   readonly start: View;
   readonly hints: readonly Hint[];
-  readonly turns: readonly Turn[];
+  readonly turns: Turn[];
 }
 
 /** Keeps a worker's engine in step with a list of lines, running only those that are new. */
@@ -75,7 +75,7 @@ export class Runner {
       // A blank line has no steps, but must not be free.
       this.stepCount += answer.steps.length || 1;
       if (this.stepCount > MOST_STEPS) return void this.stop(`the page keeps at most ${figure(MOST_STEPS)} steps`);
-      this.outcome = { ...this.outcome!, turns: [...this.outcome!.turns, answer] };
+      this.outcome!.turns.push(answer);
     }
     this.awaitRest();
   }

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { ScanView, TraceEvent } from '../../src/lab/index.js';
 import { backwards, binary, counted, figure, named } from '../../src/lab/wording.js';
 import { reverseBits } from '../../src/structures/cursor.js';
-import { type PanelProps, percent } from './shared.js';
+import { Bits, type PanelProps, percent } from './shared.js';
 
 /** Up to this many bits, each bucket's stretch of the strip is wide enough for its number. */
 const MOST_LABELLED_BITS = 4;
@@ -11,13 +11,10 @@ export function Cursors({ view, event }: PanelProps): VNode {
   if (view.scans.length === 0) return <p class="faint">No scan has begun.</p>;
   return (
     <>
-      {view.scans.map((scan) => (
-        <Scan key={scan.order} scan={scan} event={event} />
-      ))}
       <p class="faint legend">
-        The strip is all of hash space, cut into buckets.
+        The strip is hash space, cut into buckets:
         <span>
-          <i class="cell" data-visits="0" /> not yet covered
+          <i class="cell" data-visits="0" /> not yet
         </span>
         <span>
           <i class="cell" data-visits="part" /> partly
@@ -28,8 +25,10 @@ export function Cursors({ view, event }: PanelProps): VNode {
         <span>
           <i class="cell" data-visits="2" /> covered twice
         </span>
-        <span>▲ cursor</span>
       </p>
+      {view.scans.map((scan) => (
+        <Scan key={scan.order} scan={scan} event={event} />
+      ))}
     </>
   );
 }
@@ -37,6 +36,9 @@ export function Cursors({ view, event }: PanelProps): VNode {
 function Scan({ scan, event }: { scan: ScanView; event: TraceEvent | undefined }): VNode {
   const { order, cursor, bits, isFinished, met, duplicates, missed } = scan;
   const previous = event?.kind === 'cursor-stepped' && event.order === order ? event.cursor : undefined;
+  const [now, before] = [binary(cursor, bits), binary(previous ?? cursor, bits)];
+  // A cursor from before a shrink has more bits than the table uses.
+  const whole = cursor.toString(2).padStart(bits, '0');
   return (
     <div class="scan" data-order={order}>
       <dl class="dials">
@@ -45,9 +47,13 @@ function Scan({ scan, event }: { scan: ScanView; event: TraceEvent | undefined }
           <b>{cursor}</b> {previous !== undefined && <span class="faint">was {previous}</span>}
         </dd>
         <dt>in binary</dt>
-        <Digits now={binary(cursor, bits)} before={binary(previous ?? cursor, bits)} />
+        <dd>
+          <Bits digits={whole} ignored={whole.length - bits} isMarked={(i) => now[i] !== before[i]} />
+        </dd>
         <dt>reversed</dt>
-        <Digits now={backwards(binary(cursor, bits))} before={backwards(binary(previous ?? cursor, bits))} />
+        <dd>
+          <Bits digits={backwards(now)} isMarked={(i) => now.at(-1 - i) !== before.at(-1 - i)} />
+        </dd>
       </dl>
       <div class="space">
         <Strip scan={scan} />
@@ -58,18 +64,6 @@ function Scan({ scan, event }: { scan: ScanView; event: TraceEvent | undefined }
         </p>
       </div>
     </div>
-  );
-}
-
-function Digits({ now, before }: { now: string; before: string }): VNode {
-  return (
-    <dd class="digits">
-      {[...now].map((digit, i) => (
-        <span key={i} data-marked={digit !== before[i]}>
-          {digit}
-        </span>
-      ))}
-    </dd>
   );
 }
 

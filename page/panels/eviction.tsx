@@ -4,23 +4,31 @@ import { figure } from '../../src/lab/wording.js';
 import { Motion } from './motion.js';
 import { Key, type PanelProps } from './shared.js';
 
-export function Eviction({ view }: PanelProps): VNode {
+export function Eviction({ view, lineEvents }: PanelProps): VNode {
   if (!view.eviction) return <p class="faint">There is no memory limit, so nothing is evicted.</p>;
   const { policy, maxBytes, pool, exact } = view.eviction;
   const excess = view.usedBytes - maxBytes;
+  const victim = lineEvents.findLast((event) => event.kind === 'victim-chosen');
   return (
     <>
-      <p>
+      <p class="faint">
         The limit is {figure(maxBytes)} bytes, and memory is{' '}
         <b>
-          {figure(Math.abs(excess))} {excess > 0 ? 'over' : 'under'}
+          {figure(Math.abs(excess))} bytes {excess > 0 ? 'over' : 'under'}
         </b>{' '}
         it. The policy is <code>{policy}</code>.
       </p>
       <div class="rankings">
-        <Ranking title="The pool: the best of the keys sampled" keys={pool} view={view} />
-        {exact.length > 0 && <Ranking title="Exact: the best of all keys" keys={exact} view={view} />}
+        <Ranking title="The pool: the best victims sampled" keys={pool} view={view} />
+        {exact.length > 0 && <Ranking title="Exact: the best victims of all" keys={exact} view={view} />}
       </div>
+      {victim && (
+        <p class="aside">
+          Evicted: <b>{victim.key}</b>
+          {victim.standing && `, ${victim.standing}`}.
+          {victim.betterVictims !== undefined && ` Better victims that were left: ${figure(victim.betterVictims)}.`}
+        </p>
+      )}
     </>
   );
 }

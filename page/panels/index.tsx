@@ -1,9 +1,8 @@
 import type { FunctionComponent, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Panel, View } from '../../src/lab/index.js';
-import { counted, figure } from '../../src/lab/wording.js';
 import { lessonNamed, linesUpTo } from '../lesson-lines.js';
-import type { Replay } from '../link.js';
+import type { Bookmark } from '../link.js';
 import type { Timeline } from '../timeline.js';
 import { Cursors } from './cursors.js';
 import { Deadlines } from './deadlines.js';
@@ -30,34 +29,31 @@ const PANELS: Record<Panel, PanelKind> = {
 };
 
 /** A lesson's own, and any that the user's lines fill at some step. So none comes or goes while stepping. */
-function panelsFor(timeline: Timeline, { lesson }: Replay): Panel[] {
-  const wanted = lesson ? lessonNamed(lesson.name)!.panels : ['tables'];
-  const ownFrames = timeline.frames.slice(timeline.after(lesson ? linesUpTo(lesson).length : 0));
+function panelsFor(timeline: Timeline, bookmark: Bookmark | undefined): Panel[] {
+  const wanted = bookmark ? lessonNamed(bookmark.name)!.panels : ['tables'];
+  const ownFrames = timeline.frames.slice(timeline.after(bookmark ? linesUpTo(bookmark).length : 0));
   return (Object.keys(PANELS) as Panel[]).filter(
     (name) => wanted.includes(name) || ownFrames.some(({ view }) => PANELS[name].hasContent(view)),
   );
 }
 
-export function Panels({ timeline, replay }: { timeline: Timeline; replay: Replay }): VNode {
-  const names = useMemo(() => panelsFor(timeline, replay), [timeline]);
-  const view = timeline.viewAt(replay.step);
+export function Panels(props: { timeline: Timeline; position: number; bookmark: Bookmark | undefined }): VNode {
+  const { timeline, position, bookmark } = props;
+  const names = useMemo(() => panelsFor(timeline, bookmark), [timeline]);
+  const peakBytes = useMemo(() => Math.max(1, ...timeline.frames.map(({ view }) => view.usedBytes)), [timeline]);
+  const view = timeline.viewAt(position);
+  const lineEvents = timeline.framesOf(timeline.frameAt(position)?.turn ?? 0, position).map(({ event }) => event);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it.
-    <section class="panels" aria-label="The engine" tabIndex={0}>
-      <p class="faint status">
-        {view.slots && `Node ${view.slots.node + 1} · `}
-        Database {view.db} · {counted(view.keyCount, 'key')} · {figure(view.usedBytes)} bytes in use
-        {view.isBackgroundHeld && ' · background work is held'}
-      </p>
+    <>
       {names.map((name) => {
         const { title, Body } = PANELS[name];
         return (
           <section key={name} class="panel" aria-label={title}>
             <h2>{title}</h2>
-            <Body view={view} event={timeline.frameAt(replay.step)?.event} />
+            <Body view={view} event={lineEvents.at(-1)} lineEvents={lineEvents} peakBytes={peakBytes} />
           </section>
         );
       })}
-    </section>
+    </>
   );
 }

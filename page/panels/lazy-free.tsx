@@ -2,23 +2,28 @@ import type { VNode } from 'preact';
 import { counted, figure } from '../../src/lab/wording.js';
 import { Key, type PanelProps, percent } from './shared.js';
 
-export function LazyFree({ view }: PanelProps): VNode {
+export function LazyFree({ view, peakBytes }: PanelProps): VNode {
   const { count, bytes, jobs } = view.lazyFree;
-  if (count === 0) return <p class="faint">It is empty: no value waits to be freed.</p>;
+  const row = (key: string | number, label: VNode, size: number, isWaiting: boolean): VNode => (
+    <li key={key}>
+      {label}
+      <span class="gauge" data-waiting={isWaiting} style={{ width: percent(size / peakBytes) }} />
+      <span>{counted(size, 'byte')}</span>
+    </li>
+  );
   return (
     <>
       <p class="faint">
-        {counted(count, 'value waits', 'values wait')} to be freed, first at the top. No command can reach these{' '}
-        {figure(bytes)} bytes, but they are still in use.
+        {count === 0
+          ? 'It is empty: no value waits to be freed.'
+          : `${counted(count, 'value waits', 'values wait')} to be freed: out of every command's reach, but still in memory.`}
       </p>
       <ol class="gauges">
-        {jobs.map((job, i) => (
-          <li key={i}>
-            {job.key === undefined ? <span>a flushed database</span> : <Key name={job.key} view={view} />}
-            <span class="gauge" style={{ width: percent(job.bytes / view.usedBytes) }} />
-            <span>{figure(job.bytes)} bytes</span>
-          </li>
-        ))}
+        {row('reachable', <span>In reach</span>, view.usedBytes - bytes, false)}
+        {jobs.map(({ key, bytes: size }, i) => {
+          const name = key === undefined ? 'a flushed database' : <Key name={key} view={view} />;
+          return row(i, <span>Waiting: {name}</span>, size, true);
+        })}
       </ol>
       {count > jobs.length && <p class="faint">And {figure(count - jobs.length)} more.</p>}
     </>

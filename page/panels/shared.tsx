@@ -4,10 +4,29 @@ import type { TraceEvent, View } from '../../src/lab/index.js';
 export interface PanelProps {
   view: View;
   event: TraceEvent | undefined;
+  /** The events of the current line so far, ending with `event`. */
+  lineEvents: TraceEvent[];
+  /** The most memory in use at any step, which gives gauges a scale that holds still. */
+  peakBytes: number;
 }
 
 export function percent(fraction: number): string {
   return `${fraction * 100}%`;
+}
+
+/** One box for each bit. The first `ignored` are struck out, and those that `isMarked` picks stand out. */
+export function Bits(props: { digits: string; ignored?: number; isMarked: (index: number) => boolean }): VNode {
+  const { digits, ignored = 0, isMarked } = props;
+  return (
+    <span class="digits">
+      {ignored > 0 && <s title="These bits do not count in a table of this size">{digits.slice(0, ignored)}</s>}
+      {[...digits.slice(ignored)].map((digit, i) => (
+        <span key={i} data-marked={isMarked(i)}>
+          {digit}
+        </span>
+      ))}
+    </span>
+  );
 }
 
 /** A key's name, with a word for anything that its colour also says. */

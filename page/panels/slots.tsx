@@ -1,20 +1,32 @@
 import type { VNode } from 'preact';
 import { SLOT_COUNT } from '../../src/base/slots.js';
+import type { SlotsView } from '../../src/lab/index.js';
 import { counted } from '../../src/lab/wording.js';
 import { type PanelProps, percent } from './shared.js';
 
-export function Slots({ view: { slots }, event }: PanelProps): VNode {
+/** A range narrower than this has no room for a label, and is named only in the list of nodes. */
+const NARROW = SLOT_COUNT / 50;
+
+/** If the list leaves slots out, its last ones are only the first of many that hold as much. */
+function standingOut({ nodes, busiest }: SlotsView): SlotsView['busiest'] {
+  const sum = (parts: { keyCount: number }[]): number => parts.reduce((total, { keyCount }) => total + keyCount, 0);
+  return sum(busiest) === sum(nodes) ? busiest : busiest.filter(({ keyCount }) => keyCount > busiest.at(-1)!.keyCount);
+}
+
+export function Slots({ view: { slots }, lineEvents }: PanelProps): VNode {
   if (!slots) return <p class="faint">This engine is not in a cluster.</p>;
-  const { nodes, moving, busiest } = slots;
-  const routed = event?.kind === 'slot-routed' ? event.slot : undefined;
+  const { nodes, moving } = slots;
+  const busiest = standingOut(slots);
+  const routed = lineEvents.findLast((event) => event.kind === 'slot-routed');
   const fullestSlot = Math.max(...busiest.map(({ keyCount }) => keyCount));
   const fullestNode = Math.max(1, ...nodes.map(({ keyCount }) => keyCount));
   const at = (slot: number): string => percent(slot / SLOT_COUNT);
   return (
     <>
       <p class="faint">
-        Slots 0 to {SLOT_COUNT - 1} and the node that owns each. The spikes are the slots with most keys
-        {busiest.length > 0 && `: the tallest is slot ${busiest[0].slot}, with ${busiest[0].keyCount}`}.
+        Slots 0 to {SLOT_COUNT - 1} and the node that owns each.
+        {busiest.length > 0 &&
+          ` Spikes mark the fullest: slot ${busiest[0].slot} has ${counted(busiest[0].keyCount, 'key')}.`}
       </p>
       <div class="slot-map" aria-hidden="true">
         <div class="spikes">
@@ -26,18 +38,21 @@ export function Slots({ view: { slots }, event }: PanelProps): VNode {
           {nodes.flatMap(({ ranges }, node) =>
             ranges.map(([first, last]) => (
               <span key={first} data-own={node === slots.node} style={{ left: at(first), width: at(last + 1 - first) }}>
-                node {node + 1}
+                {last - first >= NARROW && `node ${node + 1}`}
               </span>
             )),
           )}
+          {moving.map(({ slot }) => (
+            <i key={`moving ${slot}`} style={{ left: at(slot) }} />
+          ))}
         </div>
-        {routed !== undefined && (
+        {routed && (
           <>
-            <span class="pointer" style={{ left: at(routed) }}>
+            <span class="pointer" style={{ left: at(routed.slot) }}>
               ▲
             </span>
-            <b class="routed" style={{ left: at(routed), translate: at(-routed) }}>
-              slot {routed}
+            <b class="routed" style={{ left: at(routed.slot), translate: at(-routed.slot) }}>
+              {routed.tag ?? routed.key} → CRC16 {routed.crc} → slot {routed.slot}
             </b>
           </>
         )}
@@ -57,7 +72,7 @@ export function Slots({ view: { slots }, event }: PanelProps): VNode {
       </ol>
       {moving.map(({ slot, from, to }) => (
         <p key={slot} class="aside">
-          Slot {slot} is on its way from node {from + 1} to node {to + 1}.
+          Slot {slot}, at the dashed line, is on its way from node {from + 1} to node {to + 1}.
         </p>
       ))}
     </>

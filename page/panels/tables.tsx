@@ -1,37 +1,62 @@
 import type { VNode } from 'preact';
-import type { BucketView, TableName, TableView, View } from '../../src/lab/index.js';
+import type { BucketView, TableName, TableView, TraceEvent, View } from '../../src/lab/index.js';
 import { binary, counted, figure } from '../../src/lab/wording.js';
 import { Motion } from './motion.js';
-import { Key, type PanelProps, percent } from './shared.js';
+import { Bits, Key, type PanelProps, percent } from './shared.js';
 
 /** A table with more buckets than this is set in columns. */
 const TALLEST = 8;
 
 interface TableProps {
   view: View;
+  event: TraceEvent | undefined;
   name: TableName;
   table: TableView;
 }
 
-export function Tables({ view }: PanelProps): VNode {
+export function Tables({ view, event, lineEvents }: PanelProps): VNode {
   const { main, target, insideKey, slot } = view.dict;
-  if (main.bucketCount === 0) return <p class="faint">It has no buckets until it gets a key.</p>;
+  const hashed = lineEvents.findLast((candidate) => candidate.kind === 'key-hashed');
   return (
     <>
       <p class="faint">
-        {insideKey !== undefined && `This is the table inside “${insideKey}”. `}
-        {slot !== undefined && `This is the table of slot ${slot}. `}
-        Each row is a bucket: its number, the same in binary, and its chain of keys.
+        <b>
+          {view.slots && `Node ${view.slots.node + 1}, ${slot === undefined ? '' : `slot ${slot}, `}`}
+          {view.slots ? 'database' : 'Database'} {view.db}
+          {insideKey !== undefined && `, inside “${insideKey}”`}.
+        </b>{' '}
+        {main.bucketCount === 0
+          ? 'It has no buckets until it gets a key.'
+          : `Each row is a bucket: its number${main.load ? '' : ', the same in binary,'} and its chain of keys.`}
       </p>
-      <Motion class="tables" step={view}>
-        <Table view={view} name="main" table={main} />
-        {target && <Table view={view} name="target" table={target} />}
-      </Motion>
+      {main.bucketCount > 0 && (
+        <Motion class="tables" step={view}>
+          <Table view={view} event={event} name="main" table={main} />
+          {target && <Table view={view} event={event} name="target" table={target} />}
+        </Motion>
+      )}
+      {hashed && main.bucketCount > 0 && <Hash name={hashed.key} hash={hashed.hash} tables={[main, target]} />}
     </>
   );
 }
 
-function Table({ view, name, table }: TableProps): VNode {
+/** The hash of the key that the line last looked up, and the bucket that its last bits pick in each table. */
+function Hash({ name, hash, tables }: { name: string; hash: number; tables: (TableView | undefined)[] }): VNode {
+  const sizes = tables.flatMap((table) => table?.bucketCount ?? []);
+  const bits = Math.log2(Math.max(...sizes));
+  const buckets = sizes.map((size) => figure(hash & (size - 1)));
+  return (
+    <p class="hash">
+      <span>
+        The hash of <code>{name}</code>
+      </span>
+      <Bits digits={(hash >>> 0).toString(2).padStart(32, '0')} ignored={32 - bits} isMarked={() => true} />
+      <b>{buckets.length > 1 ? `→ old bucket ${buckets[0]}, new bucket ${buckets[1]}` : `→ bucket ${buckets[0]}`}</b>
+    </p>
+  );
+}
+
+function Table({ view, event, name, table }: TableProps): VNode {
   const { rehashIndex, target } = view.dict;
   const { bucketCount, entryCount, buckets, load } = table;
   return (
@@ -44,7 +69,7 @@ function Table({ view, name, table }: TableProps): VNode {
       {load && <Summary table={table} load={load} rehashIndex={name === 'main' ? rehashIndex : undefined} />}
       <ol>
         {buckets.map((bucket) => (
-          <Bucket key={bucket.bucket} view={view} name={name} table={table} chain={bucket} />
+          <Bucket key={bucket.bucket} view={view} event={event} name={name} table={table} chain={bucket} />
         ))}
       </ol>
     </div>
@@ -83,7 +108,9 @@ function noteOn(key: string, { scans, deadlines, dict }: View): string | undefin
   return isDead ? 'dead' : undefined;
 }
 
-function Bucket({ view, name, table, chain: { bucket, keys, count } }: TableProps & { chain: BucketView }): VNode {
+function Bucket({ view, event, name, table, chain }: TableProps & { chain: BucketView }): VNode {
+  const { bucket, keys, count } = chain;
+  const departed = name === 'main' && event?.kind === 'bucket-moved' && event.bucket === bucket ? event.moves : [];
   const rehashIndex = name === 'main' ? view.dict.rehashIndex : undefined;
   const isMarked = view.marked.places.some((place) => place.table === name && place.bucket === bucket);
   const cursors = view.scans.filter(({ order, cursor, isFinished }) => {
@@ -102,6 +129,11 @@ function Bucket({ view, name, table, chain: { bucket, keys, count } }: TableProp
           </span>
         ))}
         {count > keys.length && <span class="link">{figure(count - keys.length)} more</span>}
+        {departed.map((move, i) => (
+          <span key={i} class="departed">
+            {move.key} ⇢ {figure(move.bucket)}
+          </span>
+        ))}
         {bucket === rehashIndex && <span class="flag">◂ rehash index</span>}
         {cursors.map(({ order }) => (
           <span key={order} class="flag">

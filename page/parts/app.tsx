@@ -7,6 +7,7 @@ import { CommandLine } from './command-line.js';
 import { Header } from './header.js';
 import { LessonCard } from './lesson-card.js';
 import { Narration } from './narration.js';
+import { Story } from './story.js';
 import { Transcript } from './transcript.js';
 import { Transport } from './transport.js';
 import { Welcome } from './welcome.js';
@@ -14,7 +15,7 @@ import { Welcome } from './welcome.js';
 export function App({ session }: { session: Session }): VNode {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   useLayoutEffect(() => session.changed.add(redraw), [session]);
-  const { timeline, replay, message } = session;
+  const { timeline, script, position, message } = session;
   return (
     <>
       <Header session={session} />
@@ -29,20 +30,24 @@ export function App({ session }: { session: Session }): VNode {
         )}
       </div>
       <main class="lab" aria-busy={session.isBusy}>
-        {replay.lesson ? <LessonCard session={session} bookmark={replay.lesson} /> : <Welcome session={session} />}
+        {script.lesson ? <LessonCard session={session} bookmark={script.lesson} /> : <Welcome session={session} />}
         {timeline && (
           <div class="stage">
             <section class="player" aria-label="Steps">
-              <Narration timeline={timeline} position={replay.step} />
+              <Narration timeline={timeline} position={position} />
               <Transport session={session} timeline={timeline} />
             </section>
-            <Panels timeline={timeline} replay={replay} />
+            <Clock session={session} view={timeline.viewAt(position)} />
+            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it. */}
+            <section class="panels" aria-label="The engine" tabIndex={0}>
+              <Panels timeline={timeline} position={position} bookmark={script.lesson} />
+              <Story session={session} timeline={timeline} />
+            </section>
           </div>
         )}
         <section class="console" aria-label="Console">
           {timeline && <Transcript session={session} timeline={timeline} />}
           <CommandLine session={session} />
-          {timeline && <Clock session={session} view={timeline.viewAt(replay.step)} />}
         </section>
       </main>
     </>

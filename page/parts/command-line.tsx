@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { adviceFor } from '../hints.js';
 import type { Session } from '../session.js';
 
@@ -13,6 +13,16 @@ export function CommandLine({ session }: { session: Session }): VNode {
   const history = session.history;
   const text = (depth > 0 && history.at(-depth)) || draft;
   const { command, completions } = useMemo(() => adviceFor(text, session.hints), [text, session.hints]);
+
+  useEffect(() => {
+    function jumpHere(event: KeyboardEvent): void {
+      if (event.key !== '/' || event.ctrlKey || event.metaKey || event.target === field.current) return;
+      event.preventDefault();
+      field.current!.focus();
+    }
+    addEventListener('keydown', jumpHere);
+    return () => removeEventListener('keydown', jumpHere);
+  }, []);
 
   function write(line: string): void {
     setDraft(line);
@@ -55,6 +65,7 @@ export function CommandLine({ session }: { session: Session }): VNode {
         ref={field}
         aria-label="Command"
         aria-describedby="hint"
+        aria-keyshortcuts="/"
         placeholder="Type a command, or .help"
         autocomplete="off"
         autocapitalize="off"

@@ -13,14 +13,14 @@ export function Header({ session }: { session: Session }): VNode {
       <label>
         Seed{' '}
         <input
-          key={session.replay.seed}
+          key={session.script.seed}
           type="number"
           required
           min={0}
           max={2 ** 32 - 1}
-          defaultValue={session.replay.seed}
+          defaultValue={session.script.seed}
           onChange={({ currentTarget: input }) => {
-            if (input.reportValidity()) session.open({ ...session.replay, seed: input.valueAsNumber, step: Infinity });
+            if (input.reportValidity()) session.reseed(input.valueAsNumber);
           }}
         />
       </label>
@@ -32,12 +32,12 @@ export function Header({ session }: { session: Session }): VNode {
 
 /** Through the address, so that the browser's Back returns to what was there. */
 function goHome(session: Session): void {
-  if (location.hash === '') session.startAfresh(session.replay.seed);
+  if (location.hash === '') session.startAfresh(session.script.seed);
   else location.hash = '';
 }
 
 function CopyLink({ session }: { session: Session }): VNode {
-  const [copied, setCopied] = useState<Session['replay']>();
+  const [copied, setCopied] = useState<Pick<Session, 'script' | 'position'>>();
   async function copy(): Promise<void> {
     let message: string | undefined;
     await writeAddress(session).catch((error: Error) => (message = error.message));
@@ -46,12 +46,12 @@ function CopyLink({ session }: { session: Session }): VNode {
     } catch {
       message = 'The browser does not let this page copy. The link is in the address bar.';
     }
-    if (message === undefined) setCopied(session.replay);
+    if (message === undefined) setCopied({ script: session.script, position: session.position });
     else session.update({ message });
   }
   return (
     <button type="button" aria-live="polite" onClick={copy}>
-      {copied === session.replay ? '✓ Copied' : 'Copy link'}
+      {copied?.script === session.script && copied.position === session.position ? '✓ Copied' : 'Copy link'}
     </button>
   );
 }

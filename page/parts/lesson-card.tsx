@@ -18,7 +18,7 @@ export function LessonCard({ session, bookmark }: Props): VNode {
   const stage = lesson.stages[number];
   const lineCount = linesUpTo(bookmark).length;
   const end = session.timeline!.after(lineCount);
-  const isAnswered = prediction !== undefined && session.replay.step >= end;
+  const isAnswered = prediction !== undefined && session.position >= end;
 
   // The control that led here is gone, so the keyboard is taken to what has replaced it.
   const [heading, answer] = [useRef<HTMLHeadingElement>(null), useRef<HTMLDivElement>(null)];
@@ -27,8 +27,7 @@ export function LessonCard({ session, bookmark }: Props): VNode {
     if (prediction !== undefined) document.getElementById('step')!.focus();
   }, [prediction]);
   useLayoutEffect(() => {
-    const card = answer.current?.closest('.lesson');
-    card?.scrollBy(0, answer.current!.getBoundingClientRect().top - card.getBoundingClientRect().top);
+    if (isAnswered && !document.activeElement?.matches('input, select')) answer.current!.focus();
   }, [isAnswered]);
 
   return (
@@ -57,23 +56,27 @@ export function LessonCard({ session, bookmark }: Props): VNode {
           </button>
         </>
       )}
-      <div ref={answer} class="outcome" aria-live="polite">
+      <div ref={answer} class="outcome" tabIndex={-1}>
         {isAnswered && <Answer stage={stage} prediction={prediction} />}
         {isAnswered && <Onward session={session} lesson={lesson} stage={number + 1} />}
       </div>
-      {session.replay.lines.length > lineCount && (
+      {session.script.lines.length > lineCount && (
         <p class="faint">Your own commands are undone when the lesson goes on.</p>
       )}
       <p class="faint sources">
         {number > 0 && (
-          <button type="button" onClick={() => session.turnTo({ name, stage: number - 1 })}>
-            Previous question
+          <button
+            type="button"
+            aria-label="Previous question"
+            onClick={() => session.turnTo({ name, stage: number - 1 })}
+          >
+            <span aria-hidden="true">← </span>Previous
           </button>
         )}
         Source:
         {lesson.sources.map((path) => (
-          <a key={path} href={`source/${path}.html`} target="_blank" rel="noopener">
-            {path.replace('src/', '')}
+          <a key={path} title={path} href={`source/${path}.html`} target="_blank" rel="noopener">
+            {path.split('/').at(-1)}
           </a>
         ))}
       </p>

@@ -1,28 +1,33 @@
 import type { VNode } from 'preact';
+import type { Step } from '../../src/lab/index.js';
 import type { Timeline } from '../timeline.js';
+
+export function Sentence({ step: { event, sentence } }: { step: Step }): VNode {
+  if (event.kind !== 'reply') return <>{sentence}</>;
+  return (
+    <>
+      The reply: <samp>{sentence}</samp>
+    </>
+  );
+}
 
 /** The line being run, and the engine's sentence on the step that is shown. */
 export function Narration({ timeline, position }: { timeline: Timeline; position: number }): VNode {
   const frame = timeline.frameAt(position);
-  const turn = frame && timeline.turns[frame.turn];
+  const start = timeline.after(frame?.turn ?? 0);
   return (
     <div class="narration">
       <p class="now">
-        <code>› {turn?.line}</code>
-        {turn && (
+        <code>› {frame && timeline.lines[frame.turn]}</code>
+        {frame && (
           <span class="faint">
-            step {position - timeline.after(frame.turn)} of {turn.steps.length}
+            step {position - start} of {timeline.after(frame.turn + 1) - start}
           </span>
         )}
       </p>
-      <p class="sentence" aria-live="polite">
-        {frame?.event.kind === 'reply' ? (
-          <>
-            The reply: <samp>{frame.sentence}</samp>
-          </>
-        ) : (
-          (frame?.sentence ?? 'The engine is empty. No command has run yet.')
-        )}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long one scrolls, so the keyboard must be able to reach it. */}
+      <p class="sentence" aria-live="polite" tabIndex={0}>
+        {frame ? <Sentence step={frame} /> : 'The engine is empty. No command has run yet.'}
       </p>
     </div>
   );

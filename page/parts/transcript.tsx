@@ -17,22 +17,22 @@ function isFailure({ event }: Step): boolean {
 
 /** The lines, with the replies that have been reached so far. */
 export function Transcript({ session, timeline }: { session: Session; timeline: Timeline }): VNode {
-  const position = session.replay.step;
+  const position = session.position;
   const current = timeline.frameAt(position)?.turn ?? -1;
   const first = Math.max(0, current - REACH);
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     const item = list.current!.querySelector<HTMLElement>('[aria-current=true]');
-    const bottom = item ? item.offsetTop + item.offsetHeight : 0;
-    list.current!.scrollTop = bottom - list.current!.clientHeight;
+    // A reply that is too tall to fit is shown from its start.
+    list.current!.scrollTop = item ? item.offsetTop + Math.min(0, item.offsetHeight - list.current!.clientHeight) : 0;
   }, [timeline, position]);
 
   return (
     <ol ref={list} class="transcript" aria-label="Commands">
-      {timeline.turns.slice(first, current + REACH).map(({ line, steps }, i) => {
+      {timeline.lines.slice(first, current + REACH).map((line, i) => {
         const turn = first + i;
         const start = timeline.after(turn);
-        const reached = steps.slice(0, Math.max(0, position - start));
+        const reached = timeline.framesOf(turn, position);
         return (
           <li key={turn} aria-current={turn === current} data-ahead={turn > current}>
             <button type="button" title="Go to this line's first step" onClick={() => session.goTo(start + 1)}>

@@ -9,12 +9,12 @@ const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 export function Transport({ session, timeline }: { session: Session; timeline: Timeline }): VNode {
   const [pace, setPace] = useState(PACES.Steady);
-  const { isPlaying, replay } = session;
+  const { isPlaying, position } = session;
   const last = timeline.frames.length;
-  const move = (steps: number): void => session.goTo(session.replay.step + steps);
+  const move = (steps: number): void => session.goTo(session.position + steps);
 
   useEffect(() => {
-    const timer = isPlaying ? setInterval(() => session.goTo(session.replay.step + 1, true), pace) : undefined;
+    const timer = isPlaying ? setInterval(() => session.goTo(session.position + 1, true), pace) : undefined;
     return () => clearInterval(timer);
   }, [isPlaying, pace]);
 
@@ -32,14 +32,14 @@ export function Transport({ session, timeline }: { session: Session; timeline: T
   // aria-disabled, because a disabled button would drop the keyboard's focus at the last step.
   return (
     <div class="transport">
-      <button type="button" aria-disabled={replay.step === 0} aria-keyshortcuts="ArrowLeft" onClick={() => move(-1)}>
+      <button type="button" aria-disabled={position === 0} aria-keyshortcuts="ArrowLeft" onClick={() => move(-1)}>
         <span aria-hidden="true">← </span>Back
       </button>
       <button
         type="button"
         id="step"
         class="primary"
-        aria-disabled={replay.step === last}
+        aria-disabled={position === last}
         aria-keyshortcuts="ArrowRight"
         onClick={() => move(1)}
       >
@@ -49,7 +49,7 @@ export function Transport({ session, timeline }: { session: Session; timeline: T
         type="button"
         class="play"
         aria-disabled={last === 0}
-        onClick={() => (isPlaying ? move(0) : session.goTo(replay.step === last ? 1 : replay.step + 1, true))}
+        onClick={() => (isPlaying ? move(0) : session.goTo(position === last ? 1 : position + 1, true))}
       >
         {isPlaying ? 'Pause' : 'Play'}
       </button>
@@ -64,11 +64,11 @@ export function Transport({ session, timeline }: { session: Session; timeline: T
         type="range"
         aria-label="Position in the trace"
         max={last}
-        value={replay.step}
+        value={position}
         onInput={({ currentTarget }) => session.goTo(currentTarget.valueAsNumber)}
       />
       <span class="faint count">
-        {replay.step} / {last}
+        {position} / {last}
       </span>
     </div>
   );

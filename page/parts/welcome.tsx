@@ -3,7 +3,7 @@ import { lessons } from '../../src/lab/lessons/index.js';
 import { lessonHref } from '../address.js';
 import type { Session } from '../session.js';
 
-const SUGGESTIONS = ['SET fruit apple EX 30', '.fill 8', '.next COUNT 2', '.fill 100000', '.help'];
+const SUGGESTIONS = ['SET fruit apple EX 30', '.fill 8', '.next COUNT 2', '.fill 100000', '.cluster 3', '.help'];
 
 export function Welcome({ session }: { session: Session }): VNode {
   return (
@@ -24,6 +24,12 @@ export function Welcome({ session }: { session: Session }): VNode {
             <code>{line}</code>
           </button>
         ))}
+      </p>
+      <p class="faint">
+        Keys: ← and → step, / goes to the command line, ↑ recalls a line, Tab completes a name.{' '}
+        <a href="NOTICES.txt" target="_blank" rel="noopener">
+          Licences
+        </a>
       </p>
     </nav>
   );

@@ -10,12 +10,19 @@ export const BROWSER = process.env.KEYSPACE_BROWSER === '1';
 export const PHONE = { width: 360, height: 740 };
 export const PROJECTOR = { width: 1920, height: 1080 };
 
-/** Starts the Chromium at $CHROMIUM, or else on PATH. */
-export function launchChromium(): Promise<Browser> {
+/** The Chromium at $CHROMIUM, or else on PATH. */
+export function findChromium(): string | undefined {
   const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-  const executablePath = process.env.CHROMIUM || onPath.find((path) => existsSync(path));
+  return process.env.CHROMIUM || onPath.find((path) => existsSync(path));
+}
+
+export function launchChromium(): Promise<Browser> {
+  const executablePath = findChromium();
   if (!executablePath) throw new Error('There is no chromium on PATH. Install it, or set CHROMIUM to its path.');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic', '--disable-sync'] });
+  return chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', '--disable-lcd-text', '--disable-quic', '--disable-sync'],
+  });
 }
 
 /** Runs the built `keyspace lab` on a free port. */
