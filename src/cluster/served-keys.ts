@@ -6,7 +6,7 @@ import type { SlotTables } from '../structures/slot-tables.js';
 import type { Value } from '../values/value.js';
 import { type Member, memberOf } from './member.js';
 
-type ListedKeys = Pick<SlotTables<Value>, 'size' | 'tableAt' | 'forEach' | 'scan' | 'randomTable'>;
+type ListedKeys = Pick<SlotTables<Value>, 'tableAt' | 'scan' | 'randomTable'>;
 
 /** The keys that KEYS, SCAN and RANDOMKEY may show to `client`. */
 export function listedKeys({ server, db }: Client): ListedKeys {
@@ -24,16 +24,8 @@ class ServedKeys implements ListedKeys {
     this.all = all;
   }
 
-  get size(): number {
-    return this.tables().reduce((total, { size }) => total + size, 0);
-  }
-
   tableAt(slot: number): Dict<Value> | undefined {
     return this.member.serves(slot) ? this.all.tableAt(slot) : undefined;
-  }
-
-  forEach(visit: (value: Value, key: Bytes) => void): void {
-    for (const table of this.tables()) table.forEach(visit);
   }
 
   scan(cursor: number, visit: (key: Bytes, value: Value) => void, onlySlot?: number): number {

@@ -1,6 +1,7 @@
 import type { Bytes } from '../../base/bytes.js';
 import { matchTest } from '../../base/glob.js';
 import { slotOfPattern } from '../../base/slots.js';
+import { listedKeys } from '../../cluster/served-keys.js';
 import type { Database } from '../../keyspace/database.js';
 import type { Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
@@ -19,7 +20,9 @@ function onlySlotFor(db: Database, pattern: Bytes): number | undefined {
 }
 
 /** Dead keys are left out, but not removed. */
-function keys({ db }: Client, [, pattern]: Bytes[]): Reply {
+function keys(client: Client, [, pattern]: Bytes[]): Reply {
+  const { db } = client;
+  const tables = listedKeys(client);
   const { contents, keyspace } = db;
   const slot = onlySlotFor(db, pattern);
   const someMayBeDead = keyspace.now > contents.earliestDeadline;
@@ -28,7 +31,7 @@ function keys({ db }: Client, [, pattern]: Bytes[]): Reply {
   const found: Bytes[] = [];
   let examined = 0;
   for (let each = slot ?? 0; each <= (slot ?? contents.keys.slotCount - 1); each++) {
-    const table = contents.keys.tableAt(each);
+    const table = tables.tableAt(each);
     if (table === undefined) continue;
     examined += table.size;
     for (const key of keysPassing(table, isListed)) found.push(key);
@@ -43,11 +46,12 @@ function passesType(db: Database, key: Bytes, value: Value, wanted: Bytes | unde
   return false;
 }
 
-function scan({ db }: Client, argv: Bytes[]): Reply {
+function scan(client: Client, argv: Bytes[]): Reply {
+  const { db } = client;
   const start = readCursor(argv[1]);
   const options = readScanOptions(argv, 2, 'keys');
   const slot = onlySlotFor(db, options.pattern);
-  const tables = db.contents.keys;
+  const tables = listedKeys(client);
   const matched: Bytes[] = [];
   const values: Value[] = [];
   const cursor = scanPage<Value>(
@@ -65,9 +69,10 @@ function scan({ db }: Client, argv: Bytes[]): Reply {
   return [String(cursor), page];
 }
 
-function randomKey({ db }: Client): Reply {
+function randomKey(client: Client): Reply {
+  const { db } = client;
   for (let draws = 1; ; draws++) {
-    const key = db.contents.keys.randomTable()?.randomKey();
+    const key = listedKeys(client).randomTable()?.randomKey();
     if (key === undefined) return null;
     if (!db.expireIfDead(key) || (!db.keyspace.removesDeadKeys && draws === MOST_DEAD_DRAWS)) return key;
   }
