@@ -3,8 +3,7 @@ import { type Input, toBytes } from '../api/inputs.js';
 import type { ValueFixture } from '../testing/fixtures/format.js';
 import { loadKeys } from '../testing/fixtures/load.js';
 import { readValue } from '../testing/fixtures/read-value.js';
-import { classOf, readNamed } from '../testing/fixtures/reading.js';
-import { databaseOf } from '../testing/support.js';
+import { classOf } from '../testing/fixtures/reading.js';
 
 type SeedValue = Input | readonly Input[] | ReadonlySet<Input> | Record<string, Input> | Map<string, { score: number }>;
 
@@ -16,13 +15,11 @@ export type SeedData = Record<string, SeedValue>;
 
 /** Replaces the keys that `data` names. If any value is malformed, nothing is written. */
 export function seedData(engine: Engine, data: SeedData, { db = 0, keyPrefix = '' }): void {
-  const server = serverOf(engine);
-  loadKeys(server, databaseOf(server, db), () =>
-    readNamed('data', data, (name, value) => ({
-      key: toBytes(keyPrefix) + toBytes(name),
-      ...readValue(asFixture(value), server, toBytes),
-    })),
-  );
+  loadKeys([serverOf(engine)], db, data, {
+    name: 'data',
+    key: (name) => toBytes(keyPrefix) + toBytes(name),
+    value: (given, server) => readValue(asFixture(given), server, toBytes),
+  });
 }
 
 function asFixture(value: SeedValue): ValueFixture {

@@ -1,13 +1,14 @@
-import { type Engine, serverOf } from '../api/engine.js';
 import type { Bytes } from '../base/bytes.js';
 import { readCursor, readScanOptions } from '../commands/scanning.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from '../server/client.js';
 import type { Handler } from '../server/command-table.js';
 import { Interception } from '../server/interception.js';
+import type { Server } from '../server/server.js';
 import type { Dict } from '../structures/dict.js';
 import { Collection } from '../values/collection.js';
 import { type Removable, removable } from './support.js';
+import { serversOf, type Target } from './target.js';
 
 // Each stretch of the table takes three calls: an empty page, a first look, and the same stretch again. Only the third
 // moves the real cursor, by the real handler's own steps, so the guarantee holds and the scan ends. The phase rides in
@@ -31,12 +32,28 @@ const TYPE_OF_SCAN: Record<string, 'keys' | Collection['type']> = {
  * Makes SCAN, HSCAN, SSCAN and ZSCAN as awkward as Redis's guarantee allows, however little data there is: they start
  * with an empty page, return elements twice, and resize the table under the cursor.
  */
-export function hostileScan(engine: Engine): Removable {
-  const interception = serverOf(engine).use(Interception);
-  interception.scans = answerScan;
-  return removable(() => {
-    interception.scans = undefined;
-  });
+export function hostileScan(target: Target): Removable {
+  return removable(serversOf(target).map((server) => server.use(HostileMode).hold()));
+}
+
+/** On while anyone holds it, so that a test which ends its own use does not end the suite's. */
+class HostileMode {
+  private readonly interception: Interception;
+  private readonly holds = new Set<() => void>();
+
+  constructor(server: Server) {
+    this.interception = server.use(Interception);
+  }
+
+  hold(): () => void {
+    const letGo = (): void => {
+      this.holds.delete(letGo);
+      if (this.holds.size === 0) this.interception.scans = undefined;
+    };
+    this.holds.add(letGo);
+    this.interception.scans = answerScan;
+    return letGo;
+  }
 }
 
 function answerScan(client: Client, argv: Bytes[], scan: Handler): ReturnType<Handler> {

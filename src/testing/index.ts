@@ -9,3 +9,4 @@ export { hostileScan } from './hostile-scan.js';
 export { addProductionChecks, type ProductionCheckOptions, ProductionViolation } from './production-checks.js';
 export { fork, type RestoreOptions, restore, type Snapshot, snapshot } from './snapshots/index.js';
 export type { Removable } from './support.js';
+export type { Target } from './target.js';

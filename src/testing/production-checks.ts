@@ -1,4 +1,3 @@
-import { type Engine, serverOf } from '../api/engine.js';
 import { checkOptions } from '../api/inputs.js';
 import { type Bytes, quote } from '../base/bytes.js';
 import { slotOf } from '../base/slots.js';
@@ -7,6 +6,7 @@ import type { Command } from '../server/command-table.js';
 import { Collection } from '../values/collection.js';
 import { describeCommand, type RecordedCommand } from './history/command-log.js';
 import { checkType, checkWholeNumber, failTheRun, type Removable, removable } from './support.js';
+import { serversOf, type Target } from './target.js';
 
 const DEFAULT_MOST_DELETED_ELEMENTS = 1000;
 const MOST_QUOTED_BYTES = 100;
@@ -40,8 +40,8 @@ export class ProductionViolation extends Error {
  * Fails the test run on KEYS, on keys that a cluster would refuse with CROSSSLOT, and on DEL of a large value, in
  * transactions and scripts too. The command still runs and gets its usual reply, so there is no error to swallow.
  */
-export function addProductionChecks(engine: Engine, options: ProductionCheckOptions = {}): Removable {
-  const server = serverOf(engine);
+export function addProductionChecks(target: Target, options: ProductionCheckOptions = {}): Removable {
+  const servers = serversOf(target);
   checkOptions(options, ['keys', 'crossSlot', 'largeDel', 'onViolation']);
   const { keys = true, crossSlot = true, largeDel = DEFAULT_MOST_DELETED_ELEMENTS, onViolation = failTheRun } = options;
   checkType('keys', keys, 'boolean');
@@ -49,11 +49,11 @@ export function addProductionChecks(engine: Engine, options: ProductionCheckOpti
   checkType('onViolation', onViolation, 'function');
   if (largeDel !== false) checkWholeNumber('largeDel', largeDel, 0);
 
-  const stop = server.commandStarting.add((client, command, argv) => {
+  const judge = (client: Client, command: Command, argv: Bytes[]): void => {
     const report = (check: ProductionViolation['check'], message: string | undefined): void => {
       if (message === undefined) return;
       const violation = new ProductionViolation(check, message, describeCommand(client, argv));
-      server.defer(() => {
+      client.server.defer(() => {
         try {
           onViolation(violation);
         } catch (error) {
@@ -67,8 +67,8 @@ export function addProductionChecks(engine: Engine, options: ProductionCheckOpti
     }
     if (crossSlot) report('crossSlot', findCrossSlot(client, command, argv));
     if (largeDel !== false && command.name === 'del') report('largeDel', findLargeDel(client, argv, largeDel));
-  });
-  return removable(stop);
+  };
+  return removable(servers.map((server) => server.commandStarting.add(judge)));
 }
 
 function excerpt(bytes: Bytes): string {

@@ -6,7 +6,10 @@ export interface Removable extends Disposable {
   remove(): void;
 }
 
-export function removable(remove: () => void): Removable {
+export function removable(undoings: readonly (() => void)[]): Removable {
+  const remove = (): void => {
+    for (const undo of undoings) undo();
+  };
   return { remove, [Symbol.dispose]: remove };
 }
 

@@ -24,12 +24,24 @@ test('lists each request once, run or not, and the calls of scripts', async () =
   expect(history.commands().at(-1)).toEqual(call);
 });
 
-test('hides passwords', () => {
+test.each([
+  ['auth hunter2', 'AUTH (redacted)'],
+  ['Auth ada hunter2 extra', 'AUTH (redacted) (redacted) (redacted)'],
+  ['hello 2 auth ada hunter2 setname web', 'HELLO 2 auth (redacted) (redacted) setname web'],
+  ['acl setuser ada >hunter2', 'ACL setuser (redacted) (redacted)'],
+  ['config set hz 5 requirepass hunter2', 'CONFIG set hz 5 requirepass (redacted)'],
+  ['multi; config set masterauth hunter2', 'CONFIG set masterauth (redacted)'],
+  ["eval redis.pcall('auth','hunter'..2) 0", "EVAL redis.pcall('auth','hunter'..2) 0"],
+  ['auht hunter2', 'AUHT (redacted)'],
+  ['acl setusr ada >hunter2', 'ACL setusr (redacted) (redacted)'],
+  ['auth\thunter2', 'AUTH (redacted)'],
+  ['acl setuser\tada\t>hunter2', 'ACL setuser (redacted)'],
+])('hides the password in %j', (script, line) => {
   const { engine, redis } = start();
   const history = recordHistory(engine);
-  run(redis, 'auth hunter2; hello 2 auth ada hunter2; acl setuser ada >hunter2; config set requirepass hunter2');
-  expect(history.commands()).toHaveLength(4);
-  expect(JSON.stringify(history.commands())).not.toContain('hunter2');
+  run(redis, script);
+  expect(lines(history).at(-1)).toBe(line);
+  expect(JSON.stringify(history.commands())).not.toMatch(/hunter2/i);
 });
 
 test('is bounded in number and size', () => {

@@ -133,6 +133,7 @@ test('reaches scripts, transactions and NOVALUES, and can be removed', () => {
   const { engine, redis } = start();
   redis.hset('h', { a: 1, b: 2, c: 3 });
   const mode = hostileScan(engine);
+  hostileScan(engine).remove();
   expect(redis.call('EVAL', "return redis.call('SCAN', 0)[2]", 0)).toEqual([]);
   const [[cursor, page]] = redis.multi().call('HSCAN', 'h', 0).exec();
   expect(page).toEqual([]);

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { createCluster, createEngine } from '../../src/index.js';
+import { createEngine } from '../../src/index.js';
 import { dump, fork, restore, snapshot } from '../../src/testing/index.js';
 import { fill, hiddenState, NOW, names, start } from './support.js';
 
@@ -127,16 +127,15 @@ test("clients' watches, waits and subscriptions work across a restore from anoth
   expect(heard).toEqual(names('news', 20));
 });
 
-test("restores a cluster's nodes", () => {
-  const cluster = createCluster({ clock: 'manual' });
-  const { engine } = cluster.nodeFor('k');
-  engine.connect().set('k', 'v');
-  const saved = snapshot(engine);
-  engine.connect().del('k');
-  restore(engine, saved);
-  expect(engine.connect().get('k')).toBe('v');
-  expect(() => fork(saved)).toThrow('cannot be forked');
-  expect(() => restore(createEngine(), saved)).toThrow('cluster mode');
+test('a fork has the users, with their passwords and limits', () => {
+  const { engine, redis } = start();
+  redis.call('ACL', 'SETUSER', 'ada', 'on', '>pw', '~a*', '+get', '(+set ~b* &news)');
+  redis.call('ACL', 'SETUSER', 'default', '-debug');
+  const copy = fork(engine).connect();
+  expect(copy.call('ACL', 'LIST')).toEqual(redis.call('ACL', 'LIST'));
+  copy.call('AUTH', 'ada', 'pw');
+  expect(copy.set('b', 'v')).toBe('OK');
+  expect(() => copy.get('b')).toThrow('NOPERM');
 });
 
 test('refuses what does not fit, and changes nothing', () => {

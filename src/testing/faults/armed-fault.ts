@@ -1,3 +1,4 @@
+import type { Clock } from '../../api/engine.js';
 import type { Bytes } from '../../base/bytes.js';
 import type { Client } from '../../server/client.js';
 import type { Command } from '../../server/command-table.js';
@@ -9,23 +10,35 @@ import { type RequestTest, requestTest } from './selectors.js';
 /** A rule in force, with its counts. */
 export class ArmedFault {
   readonly rule: FaultRule;
+  /** One engine's, or all of a cluster's, which then share the counts. */
+  readonly servers: readonly Server[];
+  readonly clock: Clock;
   readonly reached: Promise<void>;
   count = 0;
   private readonly selects: RequestTest | undefined;
   private matchesToSkip: number;
   private markReached!: () => void;
 
-  constructor(server: Server, rule: FaultRule) {
+  constructor(servers: readonly Server[], clock: Clock, rule: FaultRule) {
+    this.servers = servers;
+    this.clock = clock;
     this.rule = { ...rule };
-    this.selects = rule.effect === 'refuse-connections' ? undefined : requestTest(server, rule);
+    this.selects = rule.effect === 'refuse-connections' ? undefined : requestTest(servers, rule);
     this.matchesToSkip = rule.after ?? 0;
     this.reached = new Promise((resolve) => {
       this.markReached = resolve;
     });
   }
 
-  /** Inside MULTI an error refuses the command as it is queued, as Redis's own do. The rest wait for it to run, at EXEC. */
+  /** A fault on a whole cluster waits for the node that would serve the request, or a redirection would use it up. */
   matches(client: Client, command: Command, argv: readonly Bytes[]): boolean {
+    if (!this.isSelected(client, command, argv)) return false;
+    const refusal = this.servers.length > 1 ? client.server.gates.routing?.refuse(client, command, argv) : undefined;
+    return refusal?.code !== 'MOVED' && refusal?.code !== 'ASK';
+  }
+
+  /** Inside MULTI an error refuses the command as it is queued, as Redis's own do. The rest wait for it to run, at EXEC. */
+  private isSelected(client: Client, command: Command, argv: readonly Bytes[]): boolean {
     const { selects } = this;
     const { transaction } = client;
     if (selects === undefined) return false;

@@ -1,5 +1,5 @@
-import { type Engine, serverOf } from '../../api/engine.js';
 import { type Removable, removable } from '../support.js';
+import { serversOf, type Target } from '../target.js';
 import { ArmedFault } from './armed-fault.js';
 import { FaultInjector } from './injector.js';
 import { checkRule, type FaultRule } from './rule.js';
@@ -15,25 +15,32 @@ export interface Fault extends Removable {
 }
 
 /** Makes chosen commands or connections fail, whichever kind of client sends them. The oldest matching fault acts first. */
-export function addFault(engine: Engine, rule: FaultRule): Fault {
-  const server = serverOf(engine);
+export function addFault(target: Target, rule: FaultRule): Fault {
+  const servers = serversOf(target);
   checkRule(rule);
-  const fault = new ArmedFault(server, rule);
-  const injector = server.use(FaultInjector);
-  injector.add(fault);
+  const fault = new ArmedFault(servers, target.clock, rule);
+  for (const server of servers) server.use(FaultInjector).add(fault);
   return {
-    ...removable(() => injector.remove(fault)),
+    ...removable([() => remove([fault])]),
     get count() {
       return fault.count;
     },
     reached: fault.reached,
-    release: () => injector.release(fault),
+    release: () => release(fault),
   };
 }
 
-/** Removes every fault. */
-export function clearFaults(engine: Engine): void {
-  const injector = serverOf(engine).used(FaultInjector);
-  // Newest first, or a released command would run into a fault that is about to go.
-  for (const fault of injector?.faults.toReversed() ?? []) injector!.remove(fault);
+/** Removes every fault that acts on the engine, or on any node of the cluster. */
+export function clearFaults(target: Target): void {
+  remove([...new Set(serversOf(target).flatMap((server) => server.used(FaultInjector)?.faults ?? []))]);
+}
+
+/** All go before any is released, or a released command would run into a fault that is about to go. */
+function remove(faults: readonly ArmedFault[]): void {
+  for (const fault of faults) for (const server of fault.servers) server.use(FaultInjector).remove(fault);
+  for (const fault of faults) release(fault);
+}
+
+function release(fault: ArmedFault): void {
+  for (const server of fault.servers) server.use(FaultInjector).release(fault);
 }

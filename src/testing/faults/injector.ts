@@ -45,7 +45,6 @@ export class FaultInjector implements FaultSource {
 
   remove(fault: ArmedFault): void {
     this.setFaults(this.faults.filter((other) => other !== fault));
-    this.release(fault);
   }
 
   release(fault: ArmedFault): void {
@@ -86,7 +85,7 @@ export class FaultInjector implements FaultSource {
       try {
         if (timer) {
           this.server.timers.cancel(timer);
-          this.server.advanceClock(Math.max(0, timer.at - this.server.timers.now()));
+          held.fault.clock.advance(Math.max(0, timer.at - this.server.timers.now()));
         } else if (!meanwhile || runMeanwhile(held) !== undefined) {
           return;
         }
@@ -105,7 +104,8 @@ export class FaultInjector implements FaultSource {
   /** A `meanwhile` that ran into its own fault would start itself again without end. */
   private isInMeanwhile(fault: ArmedFault): boolean {
     if (fault.rule.effect !== 'hold' || !fault.rule.meanwhile) return false;
-    return [...this.held.values()].some((held) => held.fault === fault);
+    const held = fault.servers.flatMap((server) => [...server.use(FaultInjector).held.values()]);
+    return held.some((each) => each.fault === fault);
   }
 
   private drop(client: Client): undefined {

@@ -2,6 +2,7 @@ import { Client as TypedClient } from '../../api/client.js';
 import { many, toBytes } from '../../api/inputs.js';
 import type { Bytes } from '../../base/bytes.js';
 import { passesMatch } from '../../base/glob.js';
+import { memberOf } from '../../cluster/member.js';
 import type { Client } from '../../server/client.js';
 import type { Command } from '../../server/command-table.js';
 import type { Server } from '../../server/server.js';
@@ -11,7 +12,7 @@ import type { FaultSelectors, RequestRule } from './rule.js';
 export type RequestTest = (client: Client, command: Command, argv: readonly Bytes[]) => boolean;
 
 /** What client libraries send by themselves as they connect. A test that counts commands does not mean these. */
-const HANDSHAKE = /^(?:hello|auth|select|info|readonly|client\|.*)$/;
+const HANDSHAKE = /^(?:hello|auth|select|info|readonly|asking|(?:client|cluster)\|.*)$/;
 
 function commandTest(server: Server, rule: RequestRule): (command: Command) => boolean {
   const error = rule.effect === 'error' ? chooseError(rule.error) : undefined;
@@ -26,19 +27,26 @@ function commandTest(server: Server, rule: RequestRule): (command: Command) => b
   return (command) => chosen.has(command);
 }
 
-function clientTest(server: Server, chosen: FaultSelectors['client']): (client: Client) => boolean {
+function clientTest(servers: readonly Server[], chosen: FaultSelectors['client']): (client: Client) => boolean {
   if (chosen === undefined) return () => true;
-  if (typeof chosen === 'number') return ({ id }) => id === chosen;
+  if (typeof chosen === 'number') {
+    if (servers.length > 1) throw new TypeError("Each node has its own CLIENT IDs; choose by the connection's name");
+    return ({ id }) => id === chosen;
+  }
   if (typeof chosen === 'string') return ({ name }) => name === chosen;
-  if (chosen instanceof TypedClient && chosen.connection.client.server === server) {
-    return (client) => client === chosen.connection.client;
+  if (chosen instanceof TypedClient && wholeOf(chosen.connection.client.server) === wholeOf(servers[0])) {
+    return ({ output }) => output === chosen.connection;
   }
   throw new TypeError("client must be a connection's name, its CLIENT ID, or a client from this engine's connect()");
 }
 
-export function requestTest(server: Server, rule: RequestRule): RequestTest {
-  const isCommand = commandTest(server, rule);
-  const isClient = clientTest(server, rule.client);
+function wholeOf(server: Server): object {
+  return memberOf(server)?.topology ?? server;
+}
+
+export function requestTest(servers: readonly Server[], rule: RequestRule): RequestTest {
+  const isCommand = commandTest(servers[0], rule);
+  const isClient = clientTest(servers, rule.client);
   const pattern = rule.key === undefined ? undefined : toBytes(rule.key);
   return (client, command, argv) =>
     isCommand(command) &&

@@ -1,5 +1,6 @@
 import Denque from 'denque';
 import type { Bytes } from '../../base/bytes.js';
+import { memberOf } from '../../cluster/member.js';
 import type { Client } from '../../server/client.js';
 import { Interception } from '../../server/interception.js';
 import { redacted } from '../../server/redaction.js';
@@ -7,12 +8,15 @@ import type { Server } from '../../server/server.js';
 import { abridged } from '../../server/slow-log.js';
 import { writeText } from '../fixtures/text.js';
 
+const REDACTED = '(redacted)';
 const MOST_ARGUMENTS = 64;
 const LONGEST_ARGUMENT = 256;
 
 export interface RecordedCommand {
   /** The engine's clock, in Unix ms. */
   readonly time: number;
+  /** In a cluster, the place in `cluster.nodes` of the node that received it. */
+  readonly node?: number;
   readonly db: number;
   /** The sender's CLIENT ID. */
   readonly client: number;
@@ -25,15 +29,24 @@ export interface RecordedCommand {
 }
 
 export function describeCommand(client: Client, argv: readonly Bytes[]): RecordedCommand {
-  const [name, ...rest] = abridged(redacted(argv), MOST_ARGUMENTS, LONGEST_ARGUMENT).map(writeText);
+  const shown = client.server.commands.find(argv) ? redacted(argv) : withoutArguments(client, argv);
+  const [name, ...rest] = abridged(shown, MOST_ARGUMENTS, LONGEST_ARGUMENT).map(writeText);
+  const member = memberOf(client.server);
   return {
     time: client.server.keyspace.now,
+    ...(member && { node: member.topology.members.indexOf(member) }),
     db: client.db.index,
     client: client.id,
     clientName: (client.caller ?? client).name,
     inScript: client.caller !== undefined,
-    args: [name.toUpperCase(), ...rest],
+    args: [name.replace(/^\S+/, (word) => word.toUpperCase()), ...rest],
   };
+}
+
+/** Nothing tells where an unknown command keeps its secrets. It may be a misspelt AUTH, or a whole line sent as one word. */
+function withoutArguments({ server }: Client, argv: readonly Bytes[]): Bytes[] {
+  const nameLength = server.commands.get(argv[0]) ? 2 : 1;
+  return argv.map((word, i) => (i < nameLength ? word.replace(/\s.*/s, ` ${REDACTED}`) : REDACTED));
 }
 
 /** The latest requests, and the calls that scripts made. */
@@ -41,27 +54,24 @@ export class CommandLog {
   readonly entries: Denque<RecordedCommand>;
   /** Each takes one listener off. */
   readonly listeners: (() => void)[];
-  private readonly server: Server;
   /** Kept by client, since a blocked command goes on long after others have run. */
   private readonly latest = new WeakMap<Client, RecordedCommand>();
 
-  constructor(server: Server, limit: number) {
-    this.server = server;
+  constructor(servers: readonly Server[], limit: number) {
     this.entries = new Denque([], { capacity: limit });
-    this.listeners = [
+    this.listeners = servers.flatMap((server) => [
       server.use(Interception).received.add((client, argv) => void this.entries.push(this.note(client, argv))),
       server.commandStarting.add((client, _, argv) => {
         // A command that EXEC runs was listed when it was queued.
         if (client.caller) this.entries.push(this.note(client, argv));
         else if (!client.mayBlock) this.note(client, argv);
       }),
-    ];
+    ]);
   }
 
   /** The command that is at work, if any is. */
-  get running(): RecordedCommand | undefined {
-    const client = this.server.currentClient;
-    return client && this.latest.get(client);
+  runningOn({ currentClient }: Server): RecordedCommand | undefined {
+    return currentClient && this.latest.get(currentClient);
   }
 
   private note(client: Client, argv: readonly Bytes[]): RecordedCommand {

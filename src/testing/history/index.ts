@@ -1,6 +1,6 @@
-import { type Engine, serverOf } from '../../api/engine.js';
 import { checkOptions, type Key, toBytes } from '../../api/inputs.js';
 import { checkWholeNumber, databaseOf, type Removable, removable } from '../support.js';
+import { serversOf, type Target } from '../target.js';
 import { CommandLog, type RecordedCommand } from './command-log.js';
 import { type KeyLoss, LossLog } from './loss-log.js';
 
@@ -21,21 +21,19 @@ export interface History extends Removable {
   clear(): void;
 }
 
-/** Starts recording an engine's commands, and what becomes of its keys. */
-export function recordHistory(engine: Engine, options: HistoryOptions = {}): History {
-  const server = serverOf(engine);
+/** Starts recording the commands received, and what becomes of keys. */
+export function recordHistory(target: Target, options: HistoryOptions = {}): History {
+  const servers = serversOf(target);
   checkOptions(options, ['limit']);
   const limit = checkWholeNumber('limit', options.limit ?? DEFAULT_LIMIT, 1);
-  const commands = new CommandLog(server, limit);
-  const losses = new LossLog(server, commands, limit);
+  const commands = new CommandLog(servers, limit);
+  const losses = new LossLog(servers, commands, limit);
   return {
-    ...removable(() => {
-      for (const stop of [...commands.listeners, ...losses.listeners]) stop();
-    }),
+    ...removable([...commands.listeners, ...losses.listeners]),
     commands: () => commands.entries.toArray(),
     whyGone(key, where) {
       checkOptions(where, ['db']);
-      return losses.whyGone(databaseOf(server, where?.db), toBytes(key));
+      return losses.whyGone(databaseOf(servers[0], where?.db).index, toBytes(key));
     },
     clear() {
       commands.entries.clear();

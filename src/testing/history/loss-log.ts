@@ -19,7 +19,7 @@ export interface KeyLoss {
 }
 
 interface Entry {
-  readonly db: Database;
+  readonly db: number;
   readonly key: Bytes;
   loss: KeyLoss;
   /** True for the expiry that a TTL promises, which has not happened yet. */
@@ -42,33 +42,39 @@ export class LossLog {
   readonly entries: Denque<Entry>;
   /** Each takes one listener off. */
   readonly listeners: (() => void)[];
-  private readonly server: Server;
+  private readonly servers: readonly Server[];
   private readonly commands: CommandLog;
   /** A hash has lost its last field to a TTL, which the `del` that follows does not say. */
   private lastFieldExpired = false;
 
-  constructor(server: Server, commands: CommandLog, limit: number) {
-    this.server = server;
+  constructor(servers: readonly Server[], commands: CommandLog, limit: number) {
+    this.servers = servers;
     this.commands = commands;
     this.entries = new Denque([], { capacity: limit });
-    this.listeners = [
+    this.listeners = servers.flatMap((server) => [
       server.keyspace.keyEvent.add((db, key, _, event) => this.noteEvent(db, key, event)),
       server.keyspace.contentsReplaced.add((db, previous) => this.noteReplacement(db, previous)),
-    ];
+    ]);
   }
 
-  whyGone(db: Database, key: Bytes): KeyLoss | undefined {
-    const entries = this.entries.toArray().filter((entry) => entry.db === db && entry.key === key);
+  whyGone(dbIndex: number, key: Bytes): KeyLoss | undefined {
+    const entries = this.entries.toArray().filter((entry) => entry.db === dbIndex && entry.key === key);
     const index = entries.findLastIndex(({ isForecast }) => !isForecast);
     const last = entries[index]?.loss;
-    const value = db.contents.peek(key);
-    if (value === undefined) {
+    const databases = this.servers.map(({ keyspace }) => keyspace.databases[dbIndex]);
+    const db = databases.find(({ contents }) => contents.peek(key) !== undefined);
+    if (db === undefined) {
       const forecast = last?.reason === 'expired' ? forecastIn(entries.slice(0, index)) : undefined;
       // A hash can run out of fields before its own deadline.
       return forecast && forecast.time < last.time ? forecast : last;
     }
-    if (!db.contents.isDead(key, this.server.timers.now())) return last?.reason === 'overwritten' ? last : undefined;
+    if (!db.contents.isDead(key, this.servers[0].timers.now()))
+      return last?.reason === 'overwritten' ? last : undefined;
     return { reason: 'expired', time: Number(db.deadlineOf(key)), command: forecastIn(entries)?.command };
+  }
+
+  private runningOn(db: Database): RecordedCommand | undefined {
+    return this.commands.runningOn(this.servers.find(({ keyspace }) => keyspace === db.keyspace)!);
   }
 
   private noteEvent(db: Database, key: Bytes, event: string): void {
@@ -81,8 +87,8 @@ export class LossLog {
     if (event === 'rename_to' && previous) previous.loss = { ...previous.loss, renamedTo: writeText(key) };
     const deadline = EVENTS_THAT_SET_A_TTL.has(event) ? db.deadlineOf(key) : undefined;
     if (deadline === undefined) return;
-    const loss = { reason: 'expired', time: Number(deadline), command: this.commands.running } as const;
-    this.entries.push({ db, key, loss, isForecast: true });
+    const loss = { reason: 'expired', time: Number(deadline), command: this.runningOn(db) } as const;
+    this.entries.push({ db: db.index, key, loss, isForecast: true });
   }
 
   private noteReplacement(db: Database, previous: Contents): void {
@@ -95,8 +101,8 @@ export class LossLog {
 
   private noteLoss(db: Database, key: Bytes, reason: KeyLoss['reason']): void {
     // The command that happens to find a dead key is not why it died.
-    const command = reason === 'expired' ? undefined : this.commands.running;
-    this.entries.push({ db, key, loss: { reason, time: db.keyspace.now, command }, isForecast: false });
+    const command = reason === 'expired' ? undefined : this.runningOn(db);
+    this.entries.push({ db: db.index, key, loss: { reason, time: db.keyspace.now, command }, isForecast: false });
   }
 }
 

@@ -1,13 +1,15 @@
-import { createEngine, Engine, type EngineOptions, serverOf } from '../../api/engine.js';
+import { Cluster, createCluster } from '../../api/cluster.js';
+import { createEngine, type Engine, type EngineOptions } from '../../api/engine.js';
 import { checkOptions } from '../../api/inputs.js';
-import { bytesToText } from '../../base/bytes.js';
+import { memberOf } from '../../cluster/member.js';
 import type { Background } from '../../server/background.js';
-import { Config, type ConfigOptions } from '../../server/config/index.js';
-import { PARAMETERS } from '../../server/config/parameters.js';
 import type { Server } from '../../server/server.js';
 import { checkType } from '../support.js';
+import { checkOpen, serversOf, type Target } from '../target.js';
 import { restoreData, type SavedData, saveData } from './data.js';
 import { restoreScripts, type SavedScripts, saveScripts } from './scripts.js';
+import { applySetUp, type SavedSetUp, saveSetUp } from './set-up.js';
+import { restoreSlots, type SavedSlots, saveSlots } from './slots.js';
 
 export interface RestoreOptions {
   /**
@@ -17,86 +19,108 @@ export interface RestoreOptions {
   rewindClock?: boolean;
 }
 
-/** An engine's data and scripts at one instant. It never changes, and can be restored any number of times. */
-export class Snapshot {
-  /** The engine's clock when it was taken, in Unix ms. */
-  readonly time: number;
-  /** @internal */
+interface SavedServer {
   readonly data: SavedData;
-  /** @internal */
   readonly scripts: SavedScripts;
-  /** @internal */
+  readonly setUp: SavedSetUp;
   readonly ticks: Background['plan'];
-  /** @internal */
   readonly nextDatabaseToSweep: number;
+}
+
+/** The data and scripts of an engine or a cluster at one instant. It can be restored any number of times. */
+export class Snapshot<T extends Target = Engine> {
+  /** The clock when it was taken, in Unix ms. */
+  readonly time: number;
+  /** What it was taken of. */
+  readonly kind: T extends Cluster ? 'cluster' : 'engine';
   /** @internal */
-  readonly isClustered: boolean;
-  /** @internal What makes a like engine. */
+  readonly servers: readonly SavedServer[];
+  /** @internal For each server in cluster mode. */
+  readonly slots: readonly SavedSlots[];
+  /** @internal */
   readonly options: EngineOptions;
 
   /** @internal */
-  constructor(server: Server) {
-    const { seed, manualClock, scriptLimits } = server.options;
-    this.time = server.timers.now();
-    this.data = saveData(server.keyspace);
-    this.scripts = saveScripts(server);
-    this.ticks = server.background.plan;
-    this.nextDatabaseToSweep = server.background.activeExpiry.nextDatabase;
-    this.isClustered = server.settings['cluster-enabled'];
-    this.options = { seed, scriptLimits, clock: manualClock ? 'manual' : 'system', config: changedConfig(server) };
+  constructor(target: T) {
+    const servers = wholeOf(target);
+    const { seed, manualClock, scriptLimits } = servers[0].options;
+    this.time = target.clock.now();
+    this.kind = (target instanceof Cluster ? 'cluster' : 'engine') as this['kind'];
+    this.servers = servers.map((server) => ({
+      data: saveData(server.keyspace),
+      scripts: saveScripts(server),
+      setUp: saveSetUp(server),
+      ticks: server.background.plan,
+      nextDatabaseToSweep: server.background.activeExpiry.nextDatabase,
+    }));
+    this.slots = servers.flatMap((server) => memberOf(server) ?? []).map(saveSlots);
+    this.options = { seed, scriptLimits, clock: manualClock ? 'manual' : 'system' };
   }
 }
 
-function changedConfig({ config }: Server): ConfigOptions {
-  const defaults = new Config({});
-  const names = Array.from(PARAMETERS.values(), ({ name }) => name);
-  const changed = names.filter((name) => config.get(name) !== defaults.get(name));
-  return Object.fromEntries(changed.map((name) => [name, bytesToText(config.get(name)!)]));
+/** Saves every database with its TTLs and the exact state of its tables, and the scripts. Nothing is disturbed. */
+export function snapshot(engine: Engine): Snapshot<Engine>;
+/** Saves every node, which slots each has or is moving, and which are stopped. */
+export function snapshot(cluster: Cluster): Snapshot<Cluster>;
+export function snapshot(target: Target): Snapshot<Target> {
+  return new Snapshot(target);
 }
 
-/** Saves every database with its TTLs and the exact state of its tables, and the scripts. The engine is not disturbed. */
-export function snapshot(engine: Engine): Snapshot {
-  return new Snapshot(serverOf(engine));
-}
-
-/** Puts a snapshot, of this engine or another, in place of the engine's data and scripts. Clients stay connected. */
-export function restore(engine: Engine, saved: Snapshot, options: RestoreOptions = {}): void {
-  const server = serverOf(engine);
-  checkSnapshot(saved);
-  checkFits(server, saved);
+/** Puts a snapshot, taken here or elsewhere, in place of the data and scripts. Clients stay connected. */
+export function restore<T extends Target>(target: T, saved: Snapshot<T>, options: RestoreOptions = {}): void {
+  const servers = wholeOf(target);
+  checkFits(servers, saved);
   checkOptions(options, ['rewindClock']);
   checkType('rewindClock', options.rewindClock, 'boolean');
   const rewinds = options.rewindClock ?? true;
 
-  if (rewinds) engine.clock.advance(saved.time - engine.clock.now());
-  server.atomically(() => {
-    restoreScripts(server, saved.scripts);
-    restoreData(server.keyspace, saved.data);
-    server.background.activeExpiry.nextDatabase = saved.nextDatabaseToSweep;
-  });
-  if (rewinds) server.background.plan = saved.ticks;
+  if (rewinds) target.clock.advance(saved.time - target.clock.now());
+  restoreSlots(memberOf(servers[0])?.topology.members ?? [], saved.slots);
+  for (const [i, server] of servers.entries()) {
+    const { scripts, data, nextDatabaseToSweep, ticks } = saved.servers[i];
+    server.atomically(() => {
+      restoreScripts(server, scripts);
+      restoreData(server.keyspace, data);
+      server.background.activeExpiry.nextDatabase = nextDatabaseToSweep;
+    });
+    if (rewinds) server.background.plan = ticks;
+  }
 }
 
-/** A new engine with the seed, config, data and scripts of an engine or a snapshot. */
-export function fork(source: Engine | Snapshot, options: RestoreOptions = {}): Engine {
-  const saved = source instanceof Engine ? snapshot(source) : source;
-  checkSnapshot(saved);
-  if (saved.isClustered) throw new TypeError("A cluster's node cannot be forked; restore it in a new cluster instead");
-  const engine = createEngine(saved.options);
-  restore(engine, saved, options);
-  return engine;
+/** A new engine with the seed, config, users, data and scripts of an engine or its snapshot. */
+export function fork(source: Engine | Snapshot<Engine>, options?: RestoreOptions): Engine;
+/** A new cluster like this one, or like its snapshot. */
+export function fork(source: Cluster | Snapshot<Cluster>, options?: RestoreOptions): Cluster;
+export function fork(source: Target | Snapshot<Target>, options: RestoreOptions = {}): Target {
+  const saved = source instanceof Snapshot ? source : new Snapshot(source);
+  const target =
+    saved.kind === 'cluster'
+      ? createCluster({ ...saved.options, masters: saved.servers.length })
+      : createEngine({ ...saved.options, config: saved.servers[0].setUp.config });
+  for (const [i, server] of serversOf(target).entries()) applySetUp(server, saved.servers[i].setUp);
+  restore(target, saved, options);
+  return target;
 }
 
-function checkSnapshot(saved: unknown): void {
+/** Nodes share a clock and trade slots, so one cannot go back in time without the others. */
+function wholeOf(target: Target): Server[] {
+  const servers = serversOf(target);
+  if (servers.length === (memberOf(servers[0])?.topology.members.length ?? 1)) return servers;
+  throw new TypeError("Pass the whole cluster, not one node's engine");
+}
+
+function checkFits(servers: readonly Server[], saved: Snapshot<Target>): void {
   if (!(saved instanceof Snapshot)) throw new TypeError('Expected a snapshot from snapshot(engine)');
-}
-
-function checkFits({ isClosed, settings }: Server, { isClustered, data }: Snapshot): void {
-  if (isClosed) throw new Error('The engine is closed');
-  if (isClustered !== settings['cluster-enabled']) {
+  checkOpen(servers);
+  const { settings } = servers[0];
+  if (saved.slots.length > 0 !== settings['cluster-enabled']) {
     throw new TypeError('Either both the snapshot and the engine must be in cluster mode, or neither');
   }
-  if (data.databases.length !== settings.databases) {
-    throw new RangeError(`The snapshot has ${data.databases.length} databases, and the engine ${settings.databases}`);
+  if (saved.servers.length !== servers.length) {
+    throw new RangeError(`The snapshot has ${saved.servers.length} nodes, and the cluster ${servers.length}`);
+  }
+  const databases = saved.servers[0].data.databases.length;
+  if (databases !== settings.databases) {
+    throw new RangeError(`The snapshot has ${databases} databases, and the engine ${settings.databases}`);
   }
 }

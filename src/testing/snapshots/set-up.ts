@@ -1,0 +1,35 @@
+import { type Bytes, bytesToText } from '../../base/bytes.js';
+import { Users } from '../../server/acl/users.js';
+import { Config, type ConfigOptions } from '../../server/config/index.js';
+import { PARAMETERS } from '../../server/config/parameters.js';
+import type { Server } from '../../server/server.js';
+
+/** Where an engine listens, which its fork does not. */
+const ADDRESS = new Set(['port', 'bind', 'unixsocket']);
+
+/** What a fork takes over, and a restore leaves alone. */
+export interface SavedSetUp {
+  /** The parameters that are not at their defaults. */
+  readonly config: ConfigOptions;
+  readonly users: readonly [name: Bytes, rules: Bytes][];
+}
+
+export function saveSetUp(server: Server): SavedSetUp {
+  const { config } = server;
+  const defaults = new Config({});
+  const names = Array.from(PARAMETERS.values(), ({ name }) => name);
+  const changed = names.filter((name) => !ADDRESS.has(name) && config.get(name) !== defaults.get(name));
+  return {
+    config: Object.fromEntries(changed.map((name) => [name, bytesToText(config.get(name)!)])),
+    users: Array.from(server.used(Users)?.byName ?? [], ([name, user]) => [name, user.describe()]),
+  };
+}
+
+/** For a new engine. */
+export function applySetUp(server: Server, { config, users }: SavedSetUp): void {
+  server.atomically(() => {
+    for (const [name, value] of Object.entries(config)) server.config.configure(name, value);
+    for (const name of Object.keys(config)) server.config.changed.emit(name);
+    for (const [name, rules] of users) server.use(Users).set(name, ['reset', ...rules.split(' ')]);
+  });
+}
