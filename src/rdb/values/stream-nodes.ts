@@ -22,8 +22,11 @@ export function readNodes(input: RdbInput, log: EntryLog): void {
   for (let nodes = input.count(); nodes > 0; nodes--) {
     ensure(input.number() === RAW_ID_BYTES, DAMAGED);
     const id = input.bigEndian(RAW_ID_BYTES);
-    ensure(id > (log.nodes.last?.lastId ?? -1n), OUT_OF_ORDER);
-    log.addNode(readNode(new ListpackReader(input.blob()), id));
+    const node = readNode(new ListpackReader(input.blob()), id);
+    // After XSETID, deleted entries may be out of order. They are left out; live ones never may be.
+    log.dropDeletedFrom(node.id);
+    if (node.id > (log.nodes.last?.lastId ?? -1n)) log.addNode(node);
+    else ensure(node.liveCount === 0, OUT_OF_ORDER);
   }
 }
 
@@ -32,15 +35,24 @@ function readNode(elements: ListpackReader, id: bigint): StreamNode {
   const deletedCount = elements.integer();
   const node = new StreamNode(id, readTexts(elements, Number(elements.integer())));
   ensure(elements.integer() === 0, DAMAGED);
-  let lowestNext = id;
+  let entryCount = 0;
   do {
     const entry = readEntry(elements, node);
-    ensure(entry.id >= lowestNext, OUT_OF_ORDER);
+    node.dropDeletedFrom(entry.id);
+    ensure(node.entries.length === 0 || entry.id > node.lastId, OUT_OF_ORDER);
     node.push(entry);
-    lowestNext = entry.id + 1n;
+    entryCount++;
   } while (elements.remaining > 0);
-  const isCounted = node.liveCount === liveCount && node.entries.length - liveCount === deletedCount;
-  ensure(isCounted, 'a stream node miscounts its entries');
+  ensure(
+    node.liveCount === liveCount && entryCount - liveCount === deletedCount,
+    'a stream node miscounts its entries',
+  );
+  return node.entries[0].id < id ? keyedByFirstEntry(node) : node;
+}
+
+function keyedByFirstEntry({ entries, names }: StreamNode): StreamNode {
+  const node = new StreamNode(entries[0].id, names);
+  for (const entry of entries) node.push(entry);
   return node;
 }
 

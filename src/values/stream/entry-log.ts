@@ -66,8 +66,9 @@ export class EntryLog {
     return found;
   }
 
-  /** `id` must be above every id in the log. */
+  /** `id` must be above that of every live entry. */
   append(id: StreamId, fields: Bytes[], settings: EncodingSettings): void {
+    this.dropDeletedFrom(id);
     const entry = { id, fields, deleted: false };
     const tail = this.nodes.last;
     if (tail?.hasRoomFor(fields, settings)) {
@@ -83,6 +84,18 @@ export class EntryLog {
     );
     node.push(entry);
     this.addNode(node);
+  }
+
+  /**
+   * XSETID can move the last id back below deleted entries. Redis goes on writing after them, but a search here needs
+   * every id in order, so they go.
+   */
+  dropDeletedFrom(id: StreamId): void {
+    for (let tail = this.nodes.last; tail?.endsDeletedFrom(id); tail = this.nodes.last) {
+      this.removeNode(tail);
+      tail.dropDeletedFrom(id);
+      if (tail.entries.length > 0) this.addNode(tail);
+    }
   }
 
   /** `entry` must be a live entry of this log. A node goes with its last one. */

@@ -69,6 +69,16 @@ export class StreamNode {
     this.packedBytes += this.entryBytes(entry);
   }
 
+  /** Whether the last entry is a deleted one, at or after `id`. */
+  endsDeletedFrom(id: StreamId): boolean {
+    const last = this.entries.at(-1);
+    return last?.deleted === true && last.id >= id;
+  }
+
+  dropDeletedFrom(id: StreamId): void {
+    while (this.endsDeletedFrom(id)) this.packedBytes -= this.entryBytes(this.entries.pop()!);
+  }
+
   /** Where the first entry at or after `id` is. */
   indexOf(id: StreamId): number {
     return firstIndexWhere(this.entries.length, (index) => this.entries[index].id >= id);

@@ -190,6 +190,27 @@ scenario('a group keeps its order of claims', [
   custom('XREADGROUP GROUP g d CLAIM 0 STREAMS s >', (reply) => JSON.stringify(reply).match(/\d-0/g)),
 ]);
 
+/** What Redis dumps of the stream below, with the deleted entries in its middle. */
+const MOVED_BACK =
+  '1b011000000000000000010000000000000000c33e40590f5900000025000401020101018161020020080000200102816202' +
+  '8013a00a00036017601500032001a00a403400058015803820430763028164020601ff040300010001000600406440640000' +
+  '00';
+const READ_BACK = ['XRANGE s - +', 'XRANGE s 2-1 2-9', 'XREVRANGE s 3 -', 'XLEN s'];
+
+scenario('a stream whose last id was moved back below deleted entries', [
+  ...[1, 2, 3, 4].map((ms) => `XADD s ${ms} a b`),
+  'XDEL s 3 4',
+  'XSETID s 4 MAXDELETEDID 1',
+  'XSETID s 2',
+  'XADD s 2-5 a b',
+  'XADD s 3 c d',
+  ...READ_BACK,
+  'DEBUG RELOAD',
+  ...READ_BACK,
+  restoring('s', payload(MOVED_BACK), 'REPLACE'),
+  ...READ_BACK,
+]);
+
 scenario('DEBUG RELOAD is heard as a flush', [
   'SET k v',
   ['FUNCTION', 'LOAD', LIBRARY],
