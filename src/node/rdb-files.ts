@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
@@ -34,7 +34,9 @@ function absolutePath(path: string | URL): string {
 function fileAt(path: string): RdbFile {
   return {
     read: () => readFileSync(path),
-    write: (contents) => writeFileAtomic.sync(path, Buffer.from(contents.buffer, contents.byteOffset, contents.length)),
+    // The library's own write ignores a short count, and so on a full disk would put half a file in place.
+    write: (contents) =>
+      writeFileAtomic.sync(path, '', { tmpfileCreated: (temporary) => writeFileSync(temporary, contents) }),
   };
 }
 

@@ -1,19 +1,18 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createEngine } from '../../src/index.js';
 import { loadRdb, saveRdb } from '../../src/node/index.js';
 import { LIVE, startRedis } from '../support/redis-server.js';
 import { dataset } from './dataset.js';
-import { callsTo, onRedis, survey, surveyOnRedis } from './survey.js';
+import { callsTo, FIXTURES, onRedis, survey, surveyOnRedis } from './survey.js';
+import { temporaryFolder } from './temporary-folder.js';
 
-const FOLDER = 'test/rdb/fixtures';
-const files = readdirSync(FOLDER).filter((name) => name.endsWith('.rdb'));
+const files = readdirSync(FIXTURES).filter((name) => name.endsWith('.rdb'));
 
 function loaded(name) {
   const engine = createEngine({ seed: 1, clock: 'manual' });
-  return { engine, summary: loadRdb(engine, join(FOLDER, name), { setClock: true }) };
+  return { engine, summary: loadRdb(engine, join(FIXTURES, name), { setClock: true }) };
 }
 
 test('there is a file in each format from Redis 7.0 to 8.8', () => {
@@ -22,7 +21,7 @@ test('there is a file in each format from Redis 7.0 to 8.8', () => {
 });
 
 describe.each(files)('%s', (name) => {
-  const expected = JSON.parse(readFileSync(join(FOLDER, name.replace(/rdb$/, 'json')), 'utf8'));
+  const expected = JSON.parse(readFileSync(join(FIXTURES, name.replace(/rdb$/, 'json')), 'utf8'));
 
   test('loads as it does into Redis 8.8, and survives DEBUG RELOAD', async () => {
     const { engine, summary } = loaded(name);
@@ -34,8 +33,7 @@ describe.each(files)('%s', (name) => {
   });
 
   test.runIf(LIVE)('saved again, it loads into Redis 8.8', async () => {
-    const dir = mkdtempSync(join(tmpdir(), 'keyspace-rdb-'));
-    onTestFinished(() => rmSync(dir, { recursive: true }));
+    const dir = temporaryFolder();
     saveRdb(loaded(name).engine, join(dir, name));
     expect(await surveyOnRedis(join(dir, name))).toEqual(expected);
   });

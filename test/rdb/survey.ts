@@ -5,6 +5,7 @@ import { startRedis } from '../support/redis-server.js';
 import { encodeCommand, isError, plain, show } from '../support/resp.js';
 import { SocketConnection } from '../support/socket-connection.js';
 
+export const FIXTURES = 'test/rdb/fixtures';
 const DATABASES = 16;
 const LONGEST_SHOWN = 100;
 

@@ -44,9 +44,12 @@ export abstract class DebugCommands<T, Q> extends CommandSender<T, Q> {
     return this.send(['debug', 'digest-value', ...keys], arrayOf(word));
   }
 
-  /** Writes all the data as an RDB file in memory and loads it again, so that each encoding is chosen afresh. */
-  debugReload(): Result<T, Q, 'OK'> {
-    return this.send(['debug', 'reload'], ok);
+  /**
+   * Writes all the data as an RDB file in memory and loads it again, so that each encoding is chosen afresh.
+   * With `nosave` it loads the file that `setRdbFile` has named instead.
+   */
+  debugReload(options?: { nosave?: boolean }): Result<T, Q, 'OK'> {
+    return this.send(['debug', 'reload', ...optionArguments(options, ['nosave'])], ok);
   }
 
   /** Blocks the whole thread, and moves a manual clock by as much. To skip time, use `engine.clock.advance`. */

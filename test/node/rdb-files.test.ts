@@ -1,0 +1,140 @@
+import { spawnSync } from 'node:child_process';
+import { chmodSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { createEngine } from '../../src/index.js';
+import { loadRdb, saveRdb, setRdbFile } from '../../src/node/index.js';
+import { LIBRARY } from '../rdb/dataset.js';
+import { temporaryFolder } from '../rdb/temporary-folder.js';
+
+const NOW = 1_800_000_000_000;
+
+function setUp(config = {}) {
+  const engine = createEngine({ clock: 'manual', now: NOW, config });
+  const dir = temporaryFolder();
+  return { engine, redis: engine.connect(), dir, path: join(dir, 'données.rdb') };
+}
+
+function keysIn(path) {
+  const engine = createEngine({ clock: 'manual' });
+  loadRdb(engine, path, { setClock: true });
+  return engine.connect().keys('*').sort();
+}
+
+test('a load replaces every key and library, and says what it found', () => {
+  const { engine, redis, path } = setUp();
+  redis.set('lasting', 'v');
+  redis.set('brief', 'v', { ex: 60 });
+  saveRdb(engine, pathToFileURL(path));
+  redis.functionLoad(LIBRARY);
+  redis.select(3);
+  redis.set('later', 'v');
+  engine.clock.advance(61_000);
+  const header = { formatVersion: 14, redisVersion: '8.8.0', createdAt: NOW };
+  expect(loadRdb(engine, path)).toEqual({ ...header, keys: 1, expiredKeys: 1, libraries: 0 });
+  expect([redis.dbsize(), redis.functionStats().libraries]).toEqual([0, 0]);
+  expect(loadRdb(engine, readFileSync(path), { setClock: true })).toMatchObject({ keys: 2, expiredKeys: 0 });
+  expect([engine.clock.now(), engine.connect().ttl('brief')]).toEqual([NOW, 60]);
+});
+
+test('loaded keys and fields expire unread, and wake a blocked client', async () => {
+  const { engine, redis, path } = setUp();
+  redis.set('brief', 'v', { px: 500 });
+  redis.call('HSETEX', 'hash', 'PX', 500, 'FIELDS', 1, 'a', 1);
+  redis.rpush('queue', 'job');
+  saveRdb(engine, path);
+  redis.flushall();
+  const waiting = engine.connect().blpop('queue', 0);
+  loadRdb(engine, path);
+  expect(JSON.stringify(await waiting)).toContain('job');
+  engine.clock.advance(2000);
+  expect(redis.dbsize()).toBe(0);
+});
+
+test('a missing file and an empty path are told apart from a damaged file', () => {
+  const { engine, path } = setUp();
+  expect(() => loadRdb(engine, path)).toThrow(expect.objectContaining({ code: 'ENOENT' }));
+  for (const use of [loadRdb, saveRdb, setRdbFile]) expect(() => use(engine, '')).toThrow('must not be empty');
+});
+
+test('with no file named, no command writes one', () => {
+  const dir = temporaryFolder();
+  const redis = createEngine({ config: { dir, dbfilename: 'a.rdb', save: '1 1' } }).connect();
+  redis.set('k', 'v');
+  for (const command of [['SAVE'], ['BGSAVE'], ['DEBUG', 'RELOAD', 'NOSAVE']]) {
+    expect(() => redis.call(...command)).toThrow('no RDB file is named');
+  }
+  expect([redis.debugReload(), readdirSync(dir)]).toEqual(['OK', []]);
+});
+
+test('no client can redirect a save', () => {
+  const { engine, redis, dir, path } = setUp({ 'enable-protected-configs': 'yes' });
+  const elsewhere = temporaryFolder();
+  setRdbFile(engine, path);
+  expect(() => redis.configSet({ dir: elsewhere })).toThrow('CONFIG SET failed');
+  expect(() => redis.configSet({ DBFILENAME: 'other.rdb' })).toThrow('CONFIG SET failed');
+  expect(redis.configGet('dir', 'dbfilename')).toEqual({ dir, dbfilename: 'données.rdb' });
+  redis.save();
+  expect([readdirSync(dir), readdirSync(elsewhere)]).toEqual([['données.rdb'], []]);
+});
+
+test('SAVE and BGSAVE write the file, and DEBUG RELOAD NOSAVE goes back to it', () => {
+  const { engine, redis, path } = setUp();
+  setRdbFile(engine, path);
+  redis.set('a', 1);
+  expect([redis.save(), keysIn(path)]).toEqual(['OK', ['a']]);
+  redis.set('b', 1);
+  engine.clock.advance(5000);
+  expect([redis.bgsave(), keysIn(path)]).toEqual(['Background saving started', ['a', 'b']]);
+  expect(redis.lastsave()).toBe(NOW / 1000 + 5);
+  expect(redis.call('INFO', 'persistence')).toMatch(/rdb_changes_since_last_save:0\r.*rdb_saves:2\r/s);
+  redis.set('c', 1);
+  redis.debugReload();
+  expect(keysIn(path)).toEqual(['a', 'b']);
+  redis.debugReload({ nosave: true });
+  expect(redis.keys('*').sort()).toEqual(['a', 'b']);
+});
+
+test('BGSAVE in a transaction saves all of it', () => {
+  const { engine, redis, path } = setUp();
+  setRdbFile(engine, path);
+  for (const command of ['MULTI', 'SET a 1', 'BGSAVE', 'SET b 1']) redis.call(...command.split(' '));
+  expect(redis.call('EXEC')).toEqual(['OK', 'Background saving scheduled', 'OK']);
+  expect(keysIn(path)).toEqual(['a', 'b']);
+});
+
+test('a save that fails says why, and leaves no temporary file', () => {
+  const { engine, redis, dir, path } = setUp();
+  mkdirSync(path);
+  setRdbFile(engine, path);
+  expect(() => redis.bgsave()).toThrow(/^ERR cannot save the RDB file: E[A-Z]+/);
+  expect(redis.call('INFO', 'persistence')).toContain('rdb_saves:0');
+  expect(readdirSync(dir)).toEqual(['données.rdb']);
+});
+
+const posixTest = test.skipIf(process.platform === 'win32');
+
+posixTest('a save keeps a link, and the permissions of the file', () => {
+  const { engine, redis, dir, path } = setUp();
+  saveRdb(engine, path);
+  chmodSync(path, 0o440);
+  symlinkSync(path, join(dir, 'link'));
+  redis.set('k', 'v');
+  saveRdb(engine, join(dir, 'link'));
+  expect(lstatSync(join(dir, 'link')).isSymbolicLink()).toBe(true);
+  expect([keysIn(path), statSync(path).mode & 0o777]).toEqual([['k'], 0o440]);
+});
+
+posixTest('a save that runs out of room leaves the old file whole', () => {
+  const { engine, redis, dir, path } = setUp();
+  redis.set('old', 'v');
+  saveRdb(engine, path);
+  const program = `
+    const engine = require('keyspace-engine').createEngine({ config: { rdbcompression: 'no' } });
+    engine.connect().set('new', 'x'.repeat(100_000));
+    require('keyspace-engine/node').saveRdb(engine, process.argv[1]);`;
+  const limited = ['-c', 'ulimit -f 8 && exec "$@"', 'sh', process.execPath, '-e', program, path];
+  expect(spawnSync('sh', limited, { encoding: 'utf8' }).stderr).toContain('EFBIG');
+  expect([keysIn(path), readdirSync(dir)]).toEqual([['old'], ['données.rdb']]);
+});
