@@ -48,7 +48,8 @@ function readFormat(text: string): ExperimentFormat {
 }
 
 function complain(message: string): void {
-  for (const line of withoutPasswords(message).trimEnd().split('\n')) console.error(printable(line));
+  const discreet = message.replace(/'.*'/s, withoutPasswords);
+  for (const line of discreet.trimEnd().split('\n')) console.error(printable(line));
 }
 
 export function experimentCommand(): Command {

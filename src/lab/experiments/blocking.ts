@@ -2,10 +2,11 @@ import type { Bench, Experiment } from './experiment.js';
 import { type BlockingOptions, OPERATIONS, type Operation, type Work } from './operations.js';
 import { between, one, whole } from './parameters.js';
 import { table } from './result.js';
-import { type Call, info, type Trial } from './target.js';
+import { type Call, info, microsSpentIn, type Trial } from './target.js';
 import { latencies, longestPauseUs, pausesDuring } from './timing.js';
 
 const FREEING_POLL_MS = 10;
+const MEASURED_COMMANDS = ['keys', 'scan', 'del', 'unlink', 'flushall', 'flushdb'];
 
 /** Sends one PING after another while `work` runs, and gives the time that each took. */
 async function pingDuring(call: Call, work: () => Promise<void>): Promise<number[]> {
@@ -42,6 +43,7 @@ async function lazilyFreed(trial: Trial, { progress }: Bench): Promise<number> {
 async function measure(trial: Trial, operation: Operation, options: BlockingOptions, bench: Bench) {
   const perform = await operation(trial, options, bench);
   const freedBefore = await lazilyFreed(trial, bench);
+  const microsBefore = await microsSpentIn(trial.call, MEASURED_COMMANDS);
   const bystander = await trial.connect();
   let work: Work | undefined;
   let times: number[] = [];
@@ -54,7 +56,10 @@ async function measure(trial: Trial, operation: Operation, options: BlockingOpti
       row.lazilyFreed = (await lazilyFreed(trial, bench)) - freedBefore;
     });
   });
-  return work && { ...work, ...row, pings: times.length, ...latencies(times), gcLongestUs: longestPauseUs(pauses) };
+  const serverMs = ((await microsSpentIn(trial.call, MEASURED_COMMANDS)) - microsBefore) / 1000;
+  return (
+    work && { ...work, ...row, serverMs, pings: times.length, ...latencies(times), gcLongestUs: longestPauseUs(pauses) }
+  );
 }
 
 const HEADING = {
@@ -67,6 +72,7 @@ const HEADING = {
     items: 'Keys or fields',
     lazilyFreed: 'Freed lazily',
     replyMs: 'Took ms',
+    serverMs: 'In the server ms',
     pings: 'PINGs',
     p50Us: 'p50 µs',
     p99Us: 'p99 µs',

@@ -79,7 +79,7 @@ export const CHANGE_PARAMETERS: Parameters<ChangeOptions> = {
   changingCount: one('COUNT for a changing table', 10, whole(1, 10_000)),
   writesPerPage: one('how many keys are added or removed after each page', 50, whole(1, 100_000)),
   growBy: one('growth adds this many keys for each one at the start', 3, between(0.01, 9)),
-  shrinkBy: one('shrinking removes this share of the keys', 0.9, between(0.01, 1)),
+  shrinkBy: one('shrinking removes this share of the keys', 0.95, between(0.01, 1)),
   churnBy: one('churn replaces this share of the keys', 0.5, between(0.01, 1)),
   scans: one('how many scans of each cursor under each change', 50, whole(1, 10_000)),
 };

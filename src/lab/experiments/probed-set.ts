@@ -2,7 +2,7 @@ import { toBytes } from '../../api/inputs.js';
 import type { Dict } from '../../structures/dict.js';
 import type { Collection } from '../../values/collection.js';
 import type { Bench } from './experiment.js';
-import { info, type Trial } from './target.js';
+import { microsSpentIn, type Trial } from './target.js';
 import { range } from './workload.js';
 
 /** One bucket array, as DEBUG HTSTATS-KEY describes it. */
@@ -63,8 +63,7 @@ export class ProbedSet {
 
   /** Looks up the members with the numbers from `from` up to `to`. Gives the server's own time for each, in ns. */
   async lookUp(from: number, to: number): Promise<number> {
-    const micros = async (): Promise<number> =>
-      Number(/usec=(\d+)/.exec((await info(this.trial.call, 'commandstats')).cmdstat_smismember)?.[1] ?? 0);
+    const micros = (): Promise<number> => microsSpentIn(this.trial.call, ['smismember']);
     const before = await micros();
     await this.send('SMISMEMBER', 'looking up members', from, to);
     return (((await micros()) - before) * 1000) / (to - from);

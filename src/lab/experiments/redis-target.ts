@@ -14,13 +14,11 @@ export interface ExperimentConnection {
 export type Connect = () => ExperimentConnection | Promise<ExperimentConnection>;
 
 const CLEAN_UP_PAGE = 1000;
+const REHEARSAL_KEY_MS = 60_000;
 
 async function refuseUnlessSafe(call: Call): Promise<void> {
   if ((await info(call, 'cluster')).cluster_enabled === '1') {
     throw new Error('The server is a cluster node. Experiments need a standalone Redis');
-  }
-  if ((await info(call, 'replication')).role !== 'master') {
-    throw new Error('The server is a replica. Experiments need one that they can write to');
   }
   const keys = Number(await call('DBSIZE'));
   if (keys > 0) throw new Error(`The database is not empty (keys: ${figure(keys)}). Experiments need an empty one`);
@@ -29,6 +27,16 @@ async function refuseUnlessSafe(call: Call): Promise<void> {
   if (holdsOtherKeys && Number(maxmemory) > 0 && policy !== 'noeviction') {
     throw new Error(`The server's maxmemory-policy is ${policy}, so an experiment could evict other databases' keys`);
   }
+}
+
+/** Writes one key and removes it, to learn before a long run that its keys can be written, found and removed. */
+async function rehearse(call: Call, key: string): Promise<void> {
+  await call('SCAN', 0);
+  await call('UNLINK', key);
+  await call('SET', key, '', 'PX', REHEARSAL_KEY_MS);
+  if ((await unlinkMatching(call, key, CLEAN_UP_PAGE)).items === 1) return;
+  await call('UNLINK', key);
+  throw new Error('SCAN does not find a key by the name it was given. Use a connection with no key prefix');
 }
 
 /** Somebody's real server. However a trial ends, it leaves the keys and the settings as it found them. */
@@ -53,6 +61,7 @@ export class RedisTarget implements Target {
   async start(): Promise<void> {
     this.call = await this.connect();
     await refuseUnlessSafe(this.call);
+    await rehearse(this.call, `${this.prefix}rehearsal`);
     this.version = (await info(this.call, 'server')).redis_version;
   }
 

@@ -38,6 +38,12 @@ export async function info(call: Call, section: string): Promise<Record<string, 
   return Object.fromEntries(Array.from(lines, ([, name, value]) => [name, value]));
 }
 
+/** The server's own count of the µs that it has ever spent in these commands. */
+export async function microsSpentIn(call: Call, commands: readonly string[]): Promise<number> {
+  const stats = await info(call, 'commandstats');
+  return commands.reduce((sum, name) => sum + Number(/usec=(\d+)/.exec(stats[`cmdstat_${name}`])?.[1] ?? 0), 0);
+}
+
 /** Each page of a full SCAN. */
 export async function* scanPages(call: Call, pattern: string, count: number): AsyncGenerator<string[]> {
   let cursor = '0';

@@ -84,6 +84,15 @@ describe('scan', async () => {
   });
 });
 
+test('scan: runs only the chosen cursors and changes, at the chosen size', async () => {
+  const chosen = { cursors: ['offset'], changes: ['growth', 'churn'], growBy: 1, churnBy: 0.2, scans: 1 };
+  const rows = rowsOf(await runExperiment('scan', { ...SMALL.scan, ...chosen }), 'cursors');
+  expect(rows).toMatchObject([
+    { change: 'growth', cursor: 'offset', returned: 200, owed: 100, duplicatesNoise: null },
+    { change: 'churn', cursor: 'offset', returned: 100, owed: 80 },
+  ]);
+});
+
 test('blocking: counts the work, and only SCAN lets the other client in', async () => {
   const result = await runExperiment('blocking', { keys: 5000, selectivity: 0.2, count: 10 });
   const rows = rowsOf(result, 'latency');
@@ -137,6 +146,11 @@ test.each([
   ['scan', { selectivities: [0.5, Number.NaN] }, 'selectivities must be'],
   ['scan', { keyTemplate: 'user' }, 'with {n} in it once'],
   ['scan', { valueBytes: 100_000 }, 'the limit is 1 GiB'],
+  ['scan', { keyTemplate: '\x1b[2J{n}' }, 'printable characters'],
+  ['scan', { cursors: ['sideways'] }, 'one or more of reverse-bit, counting, offset'],
+  ['scan', { changingKeys: 30_000 }, 'may reach 100,000 keys, not 120,000'],
+  ['scan', { onProgress: true }, 'onProgress must be a function'],
+  ['scan', { signal: new AbortController() }, 'signal must be an AbortSignal'],
   ['scan', { seed: -1 }, 'seed must be'],
   ['scan', { redis: 'redis://127.0.0.1:1' }, 'redis must be a function'],
   ['scan', { redis: () => ({}) }, 'call() and disconnect()'],

@@ -92,16 +92,50 @@ test('says what is left when it cannot clean up', async () => {
   );
 });
 
-test('measures what it can on a server that refuses DEBUG', async () => {
-  const { connect } = await namedServer();
-  const redis = () => {
+/** Connections on which the server refuses one command. */
+function refusing(name, connect) {
+  return () => {
     const client = connect();
-    const call = (...argv) => (argv[0] === 'DEBUG' ? Promise.reject(new Error('ERR no')) : client.call(...argv));
+    const call = (...argv) => (argv[0] === name ? Promise.reject(new Error('ERR no')) : client.call(...argv));
     return { call, disconnect: () => client.disconnect() };
   };
-  const result = await runExperiment('chains', { buckets: 1024, loads: [1], redis });
+}
+
+test('measures what it can on a server that refuses DEBUG', async () => {
+  const { connect } = await namedServer();
+  const result = await runExperiment('chains', { buckets: 1024, loads: [1], redis: refusing('DEBUG', connect) });
   expect(rowsOf(result, 'loads', { target: 'redis' })).toMatchObject([
     { entries: 1024, emptyPercent: null, longestChain: null, commandNs: expect.any(Number) },
   ]);
   expect(result.notes).toEqual(["Redis's chains are left out. DEBUG HTSTATS-KEY answered: ERR no"]);
+});
+
+test('leaves the flush out on a server that refuses EVAL', async () => {
+  const { connect, admin } = await namedServer();
+  const result = await runExperiment('blocking', { ...SMALL.blocking, redis: refusing('EVAL', connect) });
+  expect(rowsOf(result, 'latency', { target: 'redis' }).at(-1).operation).toBe('UNLINK');
+  expect([result.notes, await admin.dbsize()]).toEqual([['Redis was not flushed. EVAL answered: ERR no'], 0]);
+});
+
+test.each([
+  ['CONFIG', 'This experiment must set active-expire-effort on the server: ERR no'],
+  ['UNLINK', 'ERR no'],
+  ['SCAN', 'ERR no'],
+])('leaves nothing on a server that refuses %s', async (name, message) => {
+  const { connect, admin } = await namedServer();
+  await expect(runExperiment('expiry', { ...SMALL.expiry, redis: refusing(name, connect) })).rejects.toThrow(message);
+  expect(await admin.dbsize()).toBe(0);
+});
+
+test('refuses a connection that renames keys, since it could not find them again', async () => {
+  const { connect, admin } = await namedServer();
+  await expect(runExperiment('scan', { redis: () => connect({ keyPrefix: 'app:' }) })).rejects.toThrow('no key prefix');
+  expect(await admin.dbsize()).toBe(0);
+});
+
+test('gives no figures from a server that evicts its keys', async () => {
+  const { connect, admin } = await namedServer({ maxmemory: '8mb', 'maxmemory-policy': 'allkeys-random' });
+  const options = { ...SMALL.scan, keys: 10_000, valueBytes: 1000, redis: connect };
+  await expect(runExperiment('scan', options)).rejects.toThrow('The server lost keys');
+  expect(await admin.dbsize()).toBe(0);
 });

@@ -12,20 +12,22 @@ export interface Figure extends Omit<PlotOptions, 'legend'> {
 /** Okabe and Ito's colours, which stay apart for colour-blind readers, and then some darker ones. */
 const COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#000', '#777', '#630', '#508'];
 const MARGIN = 12;
+const NAMES_PER_LINE = 5;
+const LINE_HEIGHT = 18;
 const AXIS = { labelAnchor: 'center', labelArrow: 'none' } as const;
 
 /** A plot as an SVG document. Plot's own titles and legends are HTML around the SVG, so these are drawn inside it. */
-export function drawFigure({ title, legend, remark = '', ...options }: Figure): string {
+export function drawFigure({ title, legend, remark = '', height = 380, marginTop = 68, ...options }: Figure): string {
+  const moreLegend = LINE_HEIGHT * Math.floor((legend.length - 1) / NAMES_PER_LINE);
   const { document } = parseHTML('<html></html>');
   const svg = plot({
     document,
     width: 760,
-    height: 380,
-    marginTop: 68,
+    height: height + moreLegend,
+    marginTop: marginTop + moreLegend,
     marginLeft: 72,
     marginBottom: 44,
     marginRight: 24,
-    style: 'font-size: 12px; color: #222',
     color: { type: 'categorical', domain: legend, range: COLOURS.slice(0, legend.length) },
     ...options,
     x: { ...AXIS, ...options.x },
@@ -38,8 +40,10 @@ export function drawFigure({ title, legend, remark = '', ...options }: Figure): 
     return made;
   };
   const key = element('text', { x: MARGIN, y: 44, 'text-anchor': 'start' });
+  const placeOf = (i: number): Record<string, number> =>
+    i % NAMES_PER_LINE > 0 ? { dx: 16 } : { x: MARGIN, dy: i === 0 ? 0 : LINE_HEIGHT };
   key.append(
-    ...legend.map((name, i) => element('tspan', { dx: i === 0 ? 0 : 16, fill: COLOURS[i] }, `● ${name}`)),
+    ...legend.map((name, i) => element('tspan', { ...placeOf(i), fill: COLOURS[i] }, `● ${name}`)),
     element('tspan', { dx: 24, fill: '#555' }, remark),
   );
   svg.prepend(element('title', {}, title), element('rect', { width: '100%', height: '100%', fill: 'white' }));
@@ -48,6 +52,7 @@ export function drawFigure({ title, legend, remark = '', ...options }: Figure): 
     key,
   );
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
+  svg.setAttribute('style', 'font-size: 12px; color: #222');
   svg.setAttribute('role', 'img');
   // A hundredth of a pixel is fine enough, and halves the file.
   return `${svg.outerHTML.replace(/="[^"]*"/g, (value: string) => value.replace(/(\.\d\d)\d+/g, '$1'))}\n`;

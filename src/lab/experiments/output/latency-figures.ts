@@ -3,10 +3,10 @@ import type { ExperimentRow } from '../result.js';
 import type { Figure } from './figure.js';
 import { byMeasure, distinct, duration, type Rows, timeScale } from './marks.js';
 
-const ROW_HEIGHT = 26;
+const ROW_HEIGHT = 30;
 const AROUND_THE_ROWS = 120;
 
-/** A row of dots for each of `rows`, from its median to its worst. */
+/** A row of dots for each of `rows`, from its median to its worst, with a cross at its longest GC pause. */
 function percentiles(
   title: string,
   rows: Rows,
@@ -14,18 +14,24 @@ function percentiles(
   measures: Record<string, string>,
 ): Figure {
   const points = byMeasure(rows, measures);
+  const pauses = byMeasure(
+    rows.filter((row) => row.gcLongestUs),
+    { gcLongestUs: 'pause' },
+  );
   return {
     title,
     legend: Object.values(measures),
+    remark: pauses.length > 0 ? '× longest GC pause in this process' : '',
     height: AROUND_THE_ROWS + ROW_HEIGHT * rows.length,
     marginTop: 64,
     marginLeft: 180,
     marginRight: 72,
-    x: timeScale(points, 'value', null),
+    x: timeScale([...points, ...pauses], 'value', null),
     y: { domain: rows.map(labelOf), label: null, tickSize: 0, padding: 0.5 },
     marks: [
       ruleY(rows, { y: labelOf, x1: 'p50Us', x2: 'worstUs', stroke: '#bbb', strokeWidth: 2 }),
       dot(points, { y: labelOf, x: 'value', fill: 'measure', r: 5 }),
+      dot(pauses, { y: labelOf, x: 'value', symbol: 'times', stroke: '#222', r: 3, dy: -9 }),
       text(rows, { y: labelOf, x: 'worstUs', text: (row) => duration(row.worstUs), dx: 10, textAnchor: 'start' }),
     ],
   };
@@ -46,7 +52,7 @@ export function growthFigures({ inserts, timeline }: Record<string, Rows>): Reco
       fx: { domain: distinct(points, 'measure'), label: null },
       marks: [
         frame({ stroke: '#ccc' }),
-        line(points, { ...channels, stroke: 'subject', strokeWidth: 2 }),
+        line(points, { ...channels, stroke: 'subject', z: 'subject', strokeWidth: 2 }),
         dot(points, { ...channels, fill: 'subject', r: 2.5 }),
       ],
     },

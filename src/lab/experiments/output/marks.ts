@@ -18,7 +18,7 @@ export function byMeasure(rows: Rows, columns: Record<string, string>): Experime
 /** The engine as lines, and Redis as rings that lie on them where the two agree. */
 export function linesAndRings(rows: Rows, x: string, y: string, stroke: ChannelValue): Markish[] {
   return [
-    line(onEngine(rows), { x, y, stroke, sort: x, strokeWidth: 2 }),
+    line(onEngine(rows), { x, y, stroke, z: stroke, sort: x, strokeWidth: 2 }),
     dot(onEngine(rows), { x, y, fill: stroke, r: 2 }),
     dot(onRedis(rows), { x, y, stroke, r: 5 }),
   ];

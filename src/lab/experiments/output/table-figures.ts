@@ -3,6 +3,10 @@ import type { ExperimentRow } from '../result.js';
 import type { Figure } from './figure.js';
 import { byMeasure, distinct, linesAndRings, onEngine, onRedis, type Rows, ringsRemark, timeScale } from './marks.js';
 
+const BAR_HEIGHT = 24;
+const AROUND_THE_BARS = 140;
+const ROOM_FOR_A_FIGURE = 56;
+
 function lookupCost(title: string, rows: Rows, x: string, label: string): Figure {
   const measures = { comparedPerHit: 'a hit', comparedPerMiss: 'a miss' };
   return {
@@ -70,6 +74,7 @@ export function scanFigures({ pages, cursors }: Record<string, Rows>): Record<st
     duplicatePercent: 'Duplicates, % of keys returned',
     missedPercent: 'Missed, % of keys there throughout',
   });
+  const longest = Math.max(...faults.map((row) => Number(row.value)));
   const y = (row: ExperimentRow): string => (row.target === 'redis' ? `${row.cursor}, Redis` : String(row.cursor));
   const channels = { fx: 'measure', fy: 'change', x: 'value', y };
   return {
@@ -85,13 +90,13 @@ export function scanFigures({ pages, cursors }: Record<string, Rows>): Record<st
       timeScale(pages, 'p50Us', 'Median'),
     ),
     cursors: {
-      title: 'Three cursors over a table that changes between pages',
+      title: 'Cursors over a table that changes between pages',
       legend: distinct(cursors, 'cursor'),
-      height: 420,
+      height: AROUND_THE_BARS + BAR_HEIGHT * cursors.length,
       marginTop: 84,
       marginLeft: 120,
       marginRight: 80,
-      x: { domain: [0, 115], ticks: [0, 25, 50, 75, 100], label: null, grid: true },
+      x: { domain: [0, longest || 1], insetRight: ROOM_FOR_A_FIGURE, ticks: 4, label: null, grid: true },
       y: { domain: [...new Set(cursors.map(y))], label: null, tickSize: 0 },
       fx: { label: null },
       fy: { domain: distinct(cursors, 'change'), label: null },
@@ -106,7 +111,7 @@ export function scanFigures({ pages, cursors }: Record<string, Rows>): Record<st
 
 export function expiryFigures({ timeline }: Record<string, Rows>): Record<string, Figure> {
   const stroke = (row: ExperimentRow): string => `effort ${row.effort}`;
-  const channels = { x: (row: ExperimentRow) => Number(row.ms) / 1000, y: 'dead', stroke, strokeWidth: 2 };
+  const channels = { x: (row: ExperimentRow) => Number(row.ms) / 1000, y: 'dead', stroke, z: stroke, strokeWidth: 2 };
   return {
     'dead-keys': {
       title: 'Dead keys left after an expiry wave',
