@@ -51,7 +51,12 @@ const SENTENCES: Sentences = {
   'entry-removed': ({ key }) => `"${key}" is taken out of its chain, so no lookup can find it now.`,
   'resize-begun': ({ entries, from, to }) => {
     if (from === 0) return `The table gets its first ${figure(to)} buckets, now that it has something to hold.`;
-    const why = to < from ? 'waste memory' : entries < from ? 'will not be enough' : 'make a full table';
+    const why =
+      to < from
+        ? `${entries === 1 ? 'is' : 'are'} a waste of memory`
+        : entries < from
+          ? 'will not be enough'
+          : 'make a full table';
     return `${counted(entries, 'key')} in ${figure(from)} buckets ${why}, so a second table of ${figure(to)} is made. No key moves yet.`;
   },
   'resize-put-off': ({ entries, buckets, reason }) =>

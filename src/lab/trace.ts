@@ -41,6 +41,7 @@ export class Trace {
 
   /** Stops active expiry, idle rehashing and lazy freeing from running by themselves. */
   hold(): void {
+    if (this.isStopped) throw new Error('This trace has been stopped, so nothing would release the work again');
     setHeld(this.watcher.server, true);
   }
 

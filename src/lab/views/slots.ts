@@ -1,4 +1,4 @@
-import { SLOT_COUNT } from '../../base/slots.js';
+import { slotOf } from '../../base/slots.js';
 import { ipOf, portOf } from '../../cluster/addresses.js';
 import type { Member } from '../../cluster/member.js';
 import { label } from '../labels.js';
@@ -12,10 +12,10 @@ export function addressOf(member: Member): string {
 
 function busiestSlots(members: Member[]): SlotsView['busiest'] {
   const busiest: SlotsView['busiest'] = [];
-  members.forEach((member, node) => {
-    for (let slot = 0; slot < SLOT_COUNT; slot++) {
-      const keyCount = member.keyCountIn(slot);
+  members.forEach(({ server }, node) => {
+    for (const { size: keyCount, store } of server.keyspace.databases[0].contents.keys.tables) {
       if (keyCount <= (busiest[SLOTS_SHOWN - 1]?.keyCount ?? 0)) continue;
+      const slot = slotOf(store.key(1));
       busiest.splice(busiest.findLastIndex((other) => other.keyCount >= keyCount) + 1, 0, { slot, node, keyCount });
       busiest.length = Math.min(busiest.length, SLOTS_SHOWN);
     }

@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'vitest';
+import { beatsOf } from '../../src/cli/explain-script.js';
+import { lessons } from '../../src/lab/index.js';
+import { keyspace } from './keyspace.js';
+import { hasTerminal, inTerminal } from './terminal.js';
+
+const whole = (lesson) => Array.from(beatsOf(lesson), ({ text }) => `${text}\n`).join('');
+const unwrapped = (text: string) => text.replace(/\s+/g, ' ');
+
+test('--list prints a lesson a line, its name first', () => {
+  const lines = keyspace(['explain', '--list']).stdout.trimEnd().split('\n');
+  expect(lines.map((line) => line.split(/ {2,}/))).toEqual(lessons.map(({ name, title }) => [name, title]));
+});
+
+test.each(['REHASH', '2'])('piped, explain %s prints the whole lesson without waiting', (name) => {
+  const { stdout, stderr, status } = keyspace(['explain', name]);
+  expect({ stdout, stderr, status }).toEqual({ stdout: whole(lessons[1]), stderr: '', status: 0 });
+  expect(stdout).toContain(`
+  │ Database 0, in the middle of a resize
+  │ Old table: 2 keys, 4 buckets    New table: 3 keys, 8 buckets
+  │   0 00  ·  ← rehash index         0 000  ·
+  │   1 01  ·                         1 001  fig
+  │   2 10  plum                      2 010  ·
+`);
+});
+
+test('an unknown lesson is an error that lists the known ones', () => {
+  const { stdout, stderr, status } = keyspace(['explain', 'no\x1b[2J']);
+  expect([stdout, status]).toEqual(['', 1]);
+  expect(stderr).toContain("there is no lesson 'no\\x1b[2J'; the lessons are buckets, rehash,");
+});
+
+test.each(lessons)('$name has all its words, in order and within 80 columns', (lesson) => {
+  const text = whole(lesson);
+  const stages = lesson.stages.flatMap((s) => [s.text, s.question, ...s.choices, ...s.lines, s.answer, s.explanation]);
+  let rest = unwrapped(text);
+  for (const words of [lesson.title, ...stages, lesson.takeaway, ...lesson.sources]) {
+    expect(rest).toContain(words);
+    rest = rest.slice(rest.indexOf(words) + words.length);
+  }
+  expect(text.split('\n').filter((line) => line.length > 80)).toEqual([]);
+});
+
+test('the strip of hash space names its buckets in the order of a scan', () => {
+  expect(whole(lessons[2])).toContain(`
+  │ SCAN cursor at 1, which is 001, or 100 backwards
+  │   hashes ████████████████████████████████································
+  │   bucket └0      └4      └2      └6      └1      └5      └3      └7
+`);
+});
+
+describe.runIf(hasTerminal)('in a terminal', () => {
+  test('each key press shows one more step, with the table as it stood then', async () => {
+    const { waits, status } = await inTerminal(['explain', 'buckets'], ['c', ' ', ' ', ' ', ' ', 'q']);
+    const [question, hashed, walked, added, replied, answered] = waits;
+    expect(question).toMatch(/d\) Bucket 3\n\n\[a-d: your guess/);
+    expect(hashed).toMatch(/which is bucket 2\.\n\n.*1 key, 4 buckets\n.*\n.*\n.*▸ 2 10 {2}·\n/);
+    expect(hashed).not.toContain('The lookup');
+    expect(walked).toContain('The lookup walks bucket 2');
+    expect(added).toContain('▸ 2 10  apple');
+    expect(replied).not.toContain('Answer');
+    expect(answered).toContain('You were right.\nAnswer: c) Bucket 2');
+    expect([waits.length, status]).toEqual([6, 0]);
+  });
+
+  test('a wrong guess is named, a key that is no choice is ignored, and s skips to the answer', async () => {
+    const { waits } = await inTerminal(['explain', 'buckets'], ['z', 'A', 's', 'q']);
+    expect(waits[1]).toBe(waits[0]);
+    expect(waits[3]).toContain('You guessed a) Bucket 0\nAnswer: c) Bucket 2');
+  });
+
+  test('what stays on the screen is the piped lesson', async () => {
+    const { screen, status } = await inTerminal(['explain', 'rehash'], ['\r']);
+    expect({ screen, status }).toEqual({ screen: whole(lessons[1]), status: 0 });
+  });
+
+  test('Ctrl-C leaves', async () => {
+    const { waits, status } = await inTerminal(['explain', 'buckets'], ['\x03']);
+    expect([waits.length, status]).toEqual([1, 0]);
+  });
+});
