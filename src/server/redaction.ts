@@ -14,8 +14,6 @@ const SECRET_OPTIONS = new Map<string, ReadonlyMap<string, number>>([
 /** For each command, the place from which every argument is secret. */
 const SECRET_FROM = new Map(Object.entries({ auth: 1, 'acl|setuser': 2, 'acl|getuser': 2, 'acl|deluser': 2 }));
 
-const SECRET_REPLIES = new Set(['acl|genpass', 'acl|setuser', 'acl|getuser', 'acl|list', 'config|get']);
-
 /**
  * A request as MONITOR, SLOWLOG or any other record may show it. It goes by the words alone, so it also
  * hides the password of a request that was malformed or refused.
@@ -23,11 +21,6 @@ const SECRET_REPLIES = new Set(['acl|genpass', 'acl|setuser', 'acl|getuser', 'ac
 export function redacted(argv: readonly Bytes[]): readonly Bytes[] {
   if (nameOf(argv) === 'acl|dryrun' && argv.length > 3) return [...argv.slice(0, 3), ...withoutSecrets(argv.slice(3))];
   return withoutSecrets(argv);
-}
-
-/** Whether the reply, or the error, can quote a password or its hash. */
-export function hasSecretReply(argv: readonly Bytes[]): boolean {
-  return SECRET_REPLIES.has(nameOf(argv));
 }
 
 function nameOf(argv: readonly Bytes[]): string {

@@ -112,14 +112,21 @@ export class RedisRunner {
   }
 }
 
+/**
+ * Redis swallows the error of a failed login while an earlier reply is still unsent. It also drops a client only
+ * once the pipeline is over, and discards that client's unsent output.
+ */
+function travelsAlone({ argv }: Sent): boolean {
+  return /^(auth|hello|acl (setuser|deluser)|client kill)( |$)/i.test(argv.slice(0, 2).join(' '));
+}
+
 /** Runs of one client's commands, which can share a pipeline. */
 function batches(sent: Sent[]): Sent[][] {
   const result: Sent[][] = [];
   for (const command of sent) {
     const previous = result.at(-1)?.at(-1);
-    // Redis swallows the error of a failed login while an earlier reply is still unsent.
-    const mayLogIn = /^(auth|hello)$/i.test(command.argv[0]);
-    if (previous?.client === command.client && previous.answered && !mayLogIn) result.at(-1)!.push(command);
+    const mayFollow = previous?.client === command.client && previous.answered;
+    if (mayFollow && ![previous, command].some(travelsAlone)) result.at(-1)!.push(command);
     else result.push([command]);
   }
   return result;

@@ -47,7 +47,7 @@ export const observingCommands: CommandSpec[] = [
     summary: 'Shows this client every command that the server runs from now on.',
     arity: 1,
     flags: ADMIN_FLAGS,
-    differs: 'The password in a malformed HELLO is hidden too.',
+    differs: 'The password in a malformed AUTH or HELLO is hidden too.',
     run: monitor,
   },
   ...container('slowlog', 'Reads the log of slow commands.'),

@@ -10,17 +10,14 @@ export const CATEGORIES: readonly string[] = (
 
 /** Commands of Redis that the engine lacks. A rule may name them, so that a real deployment's rules load unchanged. */
 const ABSENT_COMMANDS =
-  `arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset
-  arnext arop arring arscan arseek arset asking bgrewriteaof bgsave cluster cluster|addslots cluster|addslotsrange
-  cluster|bumpepoch cluster|count-failure-reports cluster|countkeysinslot cluster|delslots cluster|delslotsrange
-  cluster|failover cluster|flushslots cluster|forget cluster|getkeysinslot cluster|help cluster|info cluster|keyslot
-  cluster|links cluster|meet cluster|migration cluster|myid cluster|myshardid cluster|nodes cluster|replicas
-  cluster|replicate cluster|reset cluster|saveconfig cluster|set-config-epoch cluster|setslot cluster|shards
-  cluster|slaves cluster|slot-stats cluster|slots cluster|syncslots dump failover function|dump function|restore
-  hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop latency|doctor latency|histogram lolwut
-  memory|doctor migrate module|load module|loadex module|unload psync readonly readwrite replconf replicaof restore
-  restore-asking save shutdown slaveof sync trimslots
-  vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem vsetattr vsim`.split(/\s+/);
+  `arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset arnext
+  arop arring arscan arseek arset bgrewriteaof cluster|count-failure-reports cluster|failover
+  cluster|flushslots cluster|forget cluster|links cluster|meet cluster|migration cluster|replicate
+  cluster|reset cluster|saveconfig cluster|set-config-epoch cluster|slot-stats cluster|syncslots failover
+  hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop latency|doctor
+  latency|histogram lolwut memory|doctor migrate module|load module|loadex module|unload psync replconf
+  replicaof shutdown slaveof sync trimslots vadd vcard vdim vemb vgetattr vinfo vismember vlinks
+  vrandmember vrange vrem vsetattr vsim`.split(/\s+/);
 
 export interface NamedCommand {
   /** Undefined for one that only Redis has. */

@@ -114,6 +114,47 @@ scenario('a blocked command is checked again when it wakes', [
   info(/errorstat_NOPERM\S+|(?<=cmdstat_blpop:.*)(rejected|failed)_calls=\d+/g),
 ]);
 
+scenario('every kind of wait is checked again, and takes nothing if refused', [
+  ...loggedIn('u', '~* +@all'),
+  'u> BLMOVE a b LEFT LEFT 0',
+  'ACL SETUSER u resetkeys ~a ~s',
+  'RPUSH a 1',
+  'EXISTS a b',
+  'XGROUP CREATE s g $ MKSTREAM',
+  'u> XREAD BLOCK 0 STREAMS s $',
+  'ACL SETUSER u -xread',
+  'XADD s 1-1 f v',
+  'XGROUP SETID s g $',
+  'u> XREADGROUP GROUP g c BLOCK 0 STREAMS s >',
+  'ACL SETUSER u resetkeys ~z',
+  'XADD s 2-1 f v',
+  'XPENDING s g',
+  'u> BZPOPMIN z 0',
+  'next> BZPOPMIN z 0',
+  'ACL SETUSER u -@blocking',
+  'ZADD z 1 m',
+  log(),
+]);
+
+scenario('a paused command is checked again', [
+  ...loggedIn('u', '~* +@all'),
+  'CLIENT PAUSE 100000 WRITE',
+  'u> SET a 1',
+  'ACL SETUSER u -set',
+  'CLIENT UNPAUSE',
+  'GET a',
+]);
+
+scenario(
+  'broadcast tracking and notifications name keys that the user may not read',
+  [
+    ...loggedIn('u', '~a &__keyevent@0__:set +@all'),
+    ...as('u', 'CLIENT TRACKING on BCAST', 'SUBSCRIBE __keyevent@0__:set', 'PSUBSCRIBE __key*'),
+    'SET secret 1',
+  ],
+  { protocols: [3], config: { 'notify-keyspace-events': 'KEA' } },
+);
+
 scenario('scripts and functions have the rights of their caller', [
   `FUNCTION LOAD "#!lua name=lib\\nredis.register_function('read', function(_, args) return redis.call('GET', args[1]) end)"`,
   ...loggedIn('u', '~a %R~r &c +@all -del'),
@@ -169,6 +210,7 @@ scenario('which destination is checked, and which is written', [
   ...['STORE b4 STORE a4', 'STORE a5 STORE b5', 'STORE a6 STOREDIST b6', 'STOREDIST b7 STORE a7'].map(
     (options) => `u> GEORADIUS ag 0 0 1 km ${options}`,
   ),
+  'u> GEORADIUSBYMEMBER ag m 1 km STOREDIST a8 STOREDIST b8',
   'KEYS *',
 ]);
 

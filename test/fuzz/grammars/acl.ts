@@ -3,6 +3,7 @@ import { custom, type Grammar, neverQueued, pick, verbatim, weighted } from '../
 const HASH_OF_A = 'ca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb';
 const STABLE_LOG_FIELDS = 10;
 
+const stableLogFields = (entries) => [entries].flat().map((entry) => entry.slice(0, STABLE_LOG_FIELDS));
 const calling = (lua: string): string => `EVAL 'return redis.${lua}(unpack(ARGV))' 0`;
 
 /** Those whose keys or channels take some finding. */
@@ -46,6 +47,7 @@ export default {
         'sanitize-payload',
       ],
     ),
+    // No first argument holds a space: Redis 8.8.0 crashes when it lists such a rule.
     commands: pick(
       '+@all -@all +@read +@write -@write -@slow +@fast +@pubsub -@dangerous +get -get -set +sort +select|1 -select +object|encoding -object +eval -exec'.split(
         ' ',
@@ -124,11 +126,9 @@ export default {
     ].map(neverQueued),
     weighted(2, 'ACL GETUSER user'),
     weighted(2, 'ACL (LIST|USERS|WHOAMI)'),
-    weighted(
-      2,
-      custom('ACL LOG [count]', (entries) => [entries].flat().map((entry) => entry.slice(0, STABLE_LOG_FIELDS))),
-    ),
-    weighted(0.2, 'ACL (LOG RESET|LOAD|SAVE|CAT)'),
+    weighted(2, custom('ACL LOG [count]', stableLogFields)),
+    weighted(0.1, custom('ACL LOG RESET', stableLogFields)),
+    weighted(0.2, 'ACL (LOAD|SAVE|CAT)'),
     weighted(
       0.2,
       custom('ACL GENPASS [count]', (password) => password.length),
