@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 
@@ -52,4 +53,35 @@ test('DEL against UNLINK', async () => {
   const text = await output('05-del-against-unlink');
   expect(text.match(/ DEL: [\d.]+ ms, ([1-9]\d+) MB freed at once, 0 pending; later \1 MB/g)).toHaveLength(2);
   expect(text.match(/(UNLINK|user-del): [\d.]+ ms, 0 MB freed at once, 1 pending; later [1-9]\d+ MB/g)).toHaveLength(4);
+});
+
+test('confining a user', async () => {
+  expect((await output('07-confining-a-user')).trimEnd().split('\n')).toEqual([
+    ...Array.from({ length: 16 }, (_, database) => `database ${database}: shop:cart:1 OK, billing:card:1 NOPERM`),
+    'FLUSHDB: NOPERM',
+    'SCAN still shows the names of other keys: billing:card:1 shop:cart:1',
+  ]);
+});
+
+test('auditing a shop prints the report that the docs show, and leaves the order alone', async () => {
+  const [report, afterwards] = (await output('08-auditing-a-shop')).split('\nAfterwards, ');
+  expect(report).toContain('orders: 1 key with no TTL [missing-ttl]\n    "shop:order:7"');
+  expect(readFileSync('docs/audit.md', 'utf8')).toContain(report);
+  expect(afterwards).toBe('shop:order:7 has the total 70 and TTL -1\n');
+});
+
+test('removing a tenant', async () => {
+  const text = await output('09-removing-a-tenant');
+  expect(text).toMatch(/dry run matches 1001; .* 3003 keys/);
+  expect(text).toMatch(/by pattern: 1001 deleted.*; [1-9]\d* SCAN calls; 2002 keys/);
+  expect(text).toMatch(/by index: 1000 deleted.*; 0 SCAN calls; 1001 keys/);
+});
+
+test('hash tag skew', async () => {
+  expect((await output('10-hash-tag-skew')).trimEnd().split('\n')).toEqual([
+    '{shop}:cart:<user> puts 3000, 0, 0 keys on the nodes',
+    '  slot-skew: 3,000 keys (100% of all) sent to slot 3808 by the hash tag {shop}',
+    'shop:cart:{<user>} puts 1008, 992, 1000 keys on the nodes',
+    '  no findings',
+  ]);
 });

@@ -50,5 +50,5 @@ export function describeAddress({ socket }: RedisAddress): string {
 
 /** Hides whatever may be a password in a message that quotes the command line. */
 export function withoutPasswords(message: string): string {
-  return message.replace(/(:\/\/|:)[^\n]*@/g, '$1***@');
+  return message.replace(/(:\/\/|:(?! ))[^\n]*@/g, '$1***@').replace(/(unknown option '--[^=']*=).*'/, "$1***'");
 }

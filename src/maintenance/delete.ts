@@ -61,6 +61,7 @@ export async function deleteByPattern(
       // Not even a proxy that ignores MATCH can widen the deletion.
       const keys = page.keys.filter((key) => passesMatch(match, key));
       for (let start = 0; start === 0 || start < keys.length; start += size) {
+        signal?.throwIfAborted();
         const batch = keys.slice(start, start + size);
         if (!dryRun && batch.length > 0) {
           await pause(readyAt - performance.now(), signal);

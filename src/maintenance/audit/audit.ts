@@ -41,7 +41,7 @@ export async function auditSource(source: Source, options: AuditOptions, file?: 
   const policy = options.policy === undefined ? undefined : definePolicy(options.policy);
   const match = options.match === undefined ? undefined : toBytes(options.match);
   const servers = new Servers(source, options);
-  const inspector = new Inspector(servers);
+  const inspector = new Inspector(servers, source.hasCostlyCommands ?? false);
   const ledger = new Ledger(policy);
   await overlap(walk(servers, { match, count, unique }), async ({ master, keys }) => {
     for (const facts of await inspector.inspect(master, keys)) ledger.add(facts);
@@ -74,14 +74,21 @@ export async function auditSource(source: Source, options: AuditOptions, file?: 
   };
 }
 
-/** Fetches each page while the one before is being handled, so that the server and this process work at once. */
+/** Keeps two pages under way, so that the server answers one while this process counts the other. */
 async function overlap(steps: AsyncGenerator<Step, void>, handle: (step: Step) => Promise<void>): Promise<void> {
-  let next = await steps.next();
-  while (!next.done) {
-    const tasks = [steps.next(), handle(next.value)] as const;
+  let earlier = Promise.resolve();
+  let settled: Promise<unknown> = earlier;
+  try {
+    for (let next = await steps.next(); !next.done; ) {
+      const [upcoming, current] = [steps.next(), handle(next.value)];
+      settled = Promise.allSettled([upcoming, current, earlier]);
+      [next] = await Promise.all([upcoming, earlier]);
+      earlier = current;
+    }
+    await earlier;
+  } finally {
     // Nothing may run on after a failure has been reported.
-    await Promise.allSettled(tasks);
-    [next] = await Promise.all(tasks);
+    await settled;
   }
 }
 

@@ -3,6 +3,7 @@ import { ReplyError } from '../../base/errors.js';
 import { isRedirect, type Servers } from '../targets/servers.js';
 import type { Answer, Link } from '../targets/source.js';
 import type { Unchecked } from './report.js';
+import { askByScript } from './scripted.js';
 import { counted } from './wording.js';
 
 export const NO_TTL = -1;
@@ -26,6 +27,7 @@ const QUESTIONS = {
   memory: (key: Bytes) => ['MEMORY', 'USAGE', key],
 };
 type Question = keyof typeof QUESTIONS;
+const EVERY_QUESTION = Object.keys(QUESTIONS) as Question[];
 
 /** Asks about keys, a page at a time, and keeps account of what the server refuses to tell. */
 export class Inspector {
@@ -37,23 +39,27 @@ export class Inspector {
   /** The first reading of the server's clock, or null if TIME is refused. An engine's clock need not be ours. */
   private serverStart: number | null | undefined = undefined;
   private readonly localStart = Date.now();
+  private usesScripts: boolean;
 
-  constructor(servers: Servers) {
+  constructor(servers: Servers, usesScripts: boolean) {
+    this.usesScripts = usesScripts;
     this.servers = servers;
   }
 
   /** Leaves out the keys that are gone. */
   async inspect(master: Link, keys: Bytes[]): Promise<KeyFacts[]> {
     if (keys.length === 0) return [];
-    const every = Object.keys(QUESTIONS) as Question[];
-    const questions = this.allowed.get(master.name) ?? every;
-    const commands: Bytes[][] = [];
-    for (const question of questions) for (const key of keys) commands.push(QUESTIONS[question](key));
-    if (this.serverStart !== null) commands.push(['TIME']);
-    const answers = commands.length === 0 ? [] : await this.ask(master, commands);
+    const questions = this.allowed.get(master.name) ?? EVERY_QUESTION;
+    // A script's keys would have to share a slot.
+    this.usesScripts &&= !this.servers.topology.isCluster;
+    let answers = this.usesScripts ? await askByScript(this.servers, master, keys) : undefined;
+    if (answers === undefined) {
+      this.usesScripts = false;
+      answers = await this.askByPipeline(master, keys, questions);
+    }
     const seenAt = this.elapsed(answers[questions.length * keys.length]);
 
-    const [types, ttls, sizes] = every.map((question) => {
+    const [types, ttls, sizes] = EVERY_QUESTION.map((question) => {
       const start = questions.indexOf(question) * keys.length;
       if (start >= 0) return answers.slice(start, start + keys.length).map((it) => this.heard(master, question, it));
       this.refusals.get(question)!.keys += keys.length;
@@ -74,8 +80,11 @@ export class Inspector {
     }));
   }
 
-  private async ask(master: Link, commands: Bytes[][]): Promise<Answer[]> {
-    const answers = await this.servers.run(master, commands);
+  private async askByPipeline(master: Link, keys: Bytes[], questions: Question[]): Promise<Answer[]> {
+    const commands: Bytes[][] = [];
+    for (const question of questions) for (const key of keys) commands.push(QUESTIONS[question](key));
+    if (this.serverStart !== null) commands.push(['TIME']);
+    const answers = commands.length === 0 ? [] : await this.servers.run(master, commands);
     if (!answers.some(isRedirect)) return answers;
     const followed = (await this.servers.follow(commands.filter((_, i) => isRedirect(answers[i])))).values();
     return answers.map((answer) => (isRedirect(answer) ? followed.next().value! : answer));
@@ -89,7 +98,7 @@ export class Inspector {
     refusal.keys++;
     this.refusals.set(question, refusal);
     if (/permissions to run|unknown (sub)?command/.test(answer.message)) {
-      const before = this.allowed.get(master.name) ?? (Object.keys(QUESTIONS) as Question[]);
+      const before = this.allowed.get(master.name) ?? EVERY_QUESTION;
       this.allowed.set(
         master.name,
         before.filter((other) => other !== question),

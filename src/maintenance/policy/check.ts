@@ -55,7 +55,7 @@ function familyReader(): Reader<Family> {
       ttl,
       privacy: oneOf('a privacy class', PRIVACY_CLASSES),
       budget,
-      description: text,
+      description: (value) => (value === '' ? value : text(value)),
     },
     ['name', 'pattern', 'owner', 'role', 'type', 'ttl'],
     ({ name, pattern, ttl, budget }, refuse) => {
@@ -72,7 +72,7 @@ function familyReader(): Reader<Family> {
 }
 
 function version(value: unknown): 1 {
-  if (text(value) === '1') return 1;
+  if (Number(text(value)) === 1) return 1;
   throw new Mistake(`this release reads version 1, not ${quoted(text(value))}`);
 }
 

@@ -1,6 +1,17 @@
-import { isAlias, isScalar, isSeq, Lexer, type ParsedNode, Parser, parseDocument, type YAMLMap } from 'yaml';
+import {
+  isAlias,
+  isScalar,
+  isSeq,
+  Lexer,
+  type ParsedNode,
+  Parser,
+  parseDocument,
+  type Scalar,
+  type YAMLMap,
+} from 'yaml';
 import { quoted } from './mistake.js';
 import { isMapping } from './readers.js';
+import { slipAt } from './slips.js';
 
 const DEEPEST = 16;
 const MOST_ALIASES = 1000;
@@ -25,8 +36,12 @@ function checkDepth(source: string, fail: Fail): void {
   }
 }
 
+function scalar({ type, source }: Scalar.Parsed): string | null {
+  return type === 'PLAIN' && /^(null|~)$/i.test(source) ? null : source;
+}
+
 /**
- * YAML or JSON as plain values that remember their places. Every scalar stays the text that was typed, and an alias
+ * YAML or JSON as plain values that remember their places. A scalar but null stays the text that was typed, and an alias
  * shares its anchor's value, so that nothing is ever expanded.
  */
 export class PlacedDocument {
@@ -44,7 +59,12 @@ export class PlacedDocument {
     // The parser's own search for repeated names is quadratic.
     const { contents, errors } = parseDocument(source, { schema: 'failsafe', uniqueKeys: false, prettyErrors: false });
     for (const { code, pos, message } of errors) {
-      fail(pos[0], code === 'MULTIPLE_DOCS' ? 'a second document starts here; a policy is one' : message);
+      fail(
+        pos[0],
+        code === 'MULTIPLE_DOCS'
+          ? 'a second document starts here; a policy is one'
+          : (slipAt(source, pos[0]) ?? message),
+      );
     }
     this.start = contents?.range[0] ?? 0;
     this.value = this.convert(contents);
@@ -55,7 +75,7 @@ export class PlacedDocument {
   }
 
   private convert(node: ParsedNode | null): unknown {
-    if (node === null) return null;
+    if (node === null) return '';
     const at = node.range[0];
     if (isAlias(node)) {
       if (++this.aliases > MOST_ALIASES) this.fail(at, `more than ${MOST_ALIASES} aliases`);
@@ -63,7 +83,7 @@ export class PlacedDocument {
         this.fail(at, `no anchor called ${quoted(node.source)} ends before this alias`);
       return this.anchors.get(node.source);
     }
-    const value = isScalar(node) ? node.source : isSeq(node) ? this.list(node.items) : this.mapping(node);
+    const value = isScalar(node) ? scalar(node) : isSeq(node) ? this.list(node.items) : this.mapping(node);
     if (node.anchor) this.anchors.set(node.anchor, value);
     return value;
   }

@@ -24,6 +24,7 @@ export class Grammar {
   private readonly isOpenEnded: boolean;
 
   constructor(pattern: string) {
+    if (/^[“‘]/.test(pattern)) throw new Mistake(`${pattern[0]} is no quotation mark here. Use a straight one`);
     const parts = pattern.split(PLACEHOLDER);
     this.literals = parts.filter((_, i) => i % 2 === 0).map(literalBytes);
     const names = parts.filter((_, i) => i % 2 === 1);

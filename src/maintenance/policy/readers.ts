@@ -24,6 +24,8 @@ function readAt<T>(spot: Spot, read: Reader<T>): T {
 }
 
 export function text(value: unknown): string {
+  if (isMapping(value))
+    throw new Mistake('expected text, but found a mapping. Put quotes around a value that starts with {');
   const given = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
   if (given.trim() === '') throw new Mistake(`expected a value, but found ${kindOf(value)}`);
   if (given.length > LONGEST_TEXT) throw new Mistake(`the text is longer than ${LONGEST_TEXT} characters`);
@@ -78,9 +80,10 @@ export function mapping<T extends object>(
     for (const key of Object.keys(parent)) {
       const field = findWord(key, fields);
       const refuseName = (cause: string): Mistake => new Mistake(cause).at({ parent, key, path }, true);
+      if (/^\d{3}/.test(key)) throw refuseName('a comma ends a value between braces. Write 50000 or 50_000');
       if (field === undefined) throw refuseName(`unknown field ${quoted(key)}. ${suggestion(key, fields)}`);
       if (spots.has(field)) throw refuseName(`'${field}' is given twice`);
-      if (parent[key] === undefined) continue;
+      if (parent[key] === undefined || parent[key] === null) continue;
       const spot = { parent, key, path: path === '' ? field : `${path}.${field}` };
       spots.set(field, spot);
       read[field] = readAt(spot, readers[field]);

@@ -1,4 +1,5 @@
 import type { Client } from '../../api/client.js';
+import { ClusterConnection } from '../../api/cluster-connection.js';
 import type { Connection } from '../../api/connection.js';
 import { anyReply, type View } from '../../api/decode.js';
 import type { Engine } from '../../api/engine.js';
@@ -30,6 +31,9 @@ function inTurn(name: string, run: Link['run']): Link {
 }
 
 export function clientSource({ connection }: Client | Client<Uint8Array>): Source {
+  if (connection instanceof ClusterConnection) {
+    throw new TypeError('A client from cluster.connect() cannot scan. Pass the cluster itself');
+  }
   const link = inTurn('the engine', (commands) => runOn(connection, commands));
   return { findsMasters: false, links: async () => [link], isClosed: () => connection.client.isClosed };
 }

@@ -43,6 +43,7 @@ export function ioredisSource(target: object): Source | undefined {
   const findsMasters = 'refreshSlotsCache' in target;
   return {
     findsMasters,
+    hasCostlyCommands: true,
     links: async () => (findsMasters ? masterLinks(client) : [linkTo(client, 'the server')]),
     isClosed: () => client.status === 'end',
   };

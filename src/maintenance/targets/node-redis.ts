@@ -42,6 +42,7 @@ export function nodeRedisSource(target: object): Source | undefined {
   if (!client.isOpen) throw new TypeError('This client is not connected. Await its connect() first');
   return {
     findsMasters,
+    hasCostlyCommands: true,
     links: async () =>
       findsMasters
         ? client.masters.map((node) => linkTo(() => client.nodeClient(node), node.address))

@@ -16,6 +16,8 @@ export interface Link {
 export interface Source {
   /** Whether `links` looks for every master of a cluster. */
   readonly findsMasters: boolean;
+  /** Whether each command costs this process far more than it costs the server, as with a general-purpose client. */
+  readonly hasCostlyCommands?: boolean;
   /** One link for each master that can be found now. */
   links(): Promise<Link[]>;
   /** Whether it is shut for good, so that trying again is of no use. */

@@ -16,7 +16,7 @@ export interface Topology {
   /** In the same order for any client. */
   masters: Link[];
   isCluster: boolean;
-  /** Changes when a server restarts or a slot changes hands: whenever a cursor loses its meaning. */
+  /** Changes when a server restarts or a slot starts or ends a move: whenever a cursor loses its meaning. */
   identity: string;
 }
 
@@ -62,7 +62,7 @@ export async function survey(source: Source): Promise<Topology> {
     if (nodes instanceof ReplyError && !source.findsMasters) throw clusterClientNeeded();
     const masters = typeof nodes === 'string' ? mastersIn(nodes) : undefined;
     const self = masters?.find(({ isMyself }) => isMyself);
-    return { link, masters, self, identity: `${self?.id ?? ''} ${run} ${self?.slots ?? ''}` };
+    return { link, masters, self, identity: `${self?.id ?? ''} ${run} ${self?.slots ?? ''} ${self?.isImporting}` };
   });
   const reached = new Set(members.map(({ self }) => self?.id));
   const missing = members
@@ -71,7 +71,9 @@ export async function survey(source: Source): Promise<Topology> {
   if (missing && !source.findsMasters) throw clusterClientNeeded();
   if (missing) throw new Error(`The master at ${missing.address.split('@')[0]} is out of the client's reach`);
 
-  const place = ({ self, link }: (typeof members)[number]): string => self?.id ?? link.name;
+  // A master that is importing comes last, so that a key on its way there is met on one side or the other.
+  const place = ({ self, link }: (typeof members)[number]): string =>
+    `${self?.isImporting ? 1 : 0}${self?.id ?? link.name}`;
   const masters = members
     .filter(({ masters, self }) => self || !masters)
     .sort((a, b) => (place(a) < place(b) ? -1 : 1));
