@@ -1,11 +1,12 @@
 import type { Bytes } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { portOf } from '../cluster/addresses.js';
-import { checkReachable, type Member } from '../cluster/member.js';
+import { checkReachable, type Member, memberOf } from '../cluster/member.js';
 import { routedNames } from '../cluster/routing.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from '../server/client.js';
-import { Interception, refusedConnectionError } from '../server/interception.js';
+import { connectionError, Interception, refusedConnectionError } from '../server/interception.js';
+import { Watches } from '../server/watches.js';
 import { Connection } from './connection.js';
 
 /** Nodes that disagree about a slot can send a client round in a circle. */
@@ -13,6 +14,9 @@ const MOST_REDIRECTIONS = 16;
 const FOR_ONE_NODE = /^(?:[ps]?subscribe|monitor|client\|tracking)$/;
 /** What these set up is wanted on every node. */
 const GREETINGS = new Set(['auth', 'hello', 'client|setname']);
+
+/** These must run on the node that has the client's watches, since no other knows of them. */
+const WITH_THE_WATCHES = new Set(['watch', 'unwatch', 'multi']);
 
 /** A typed client's link to a whole cluster. Like `redis-cli -c`, it stays with a node until it is sent to another. */
 export class ClusterConnection extends Connection {
@@ -24,6 +28,8 @@ export class ClusterConnection extends Connection {
   private greetings: Bytes[][] = [];
   /** How many of `greetings` each client has been sent. */
   private readonly greeted = new WeakMap<Client, number>();
+  /** The client on the node where keys are watched. */
+  private watcher: Client | undefined = undefined;
   private isClosed = false;
 
   constructor(members: readonly Member[]) {
@@ -56,13 +62,16 @@ export class ClusterConnection extends Connection {
   private follow(argv: Bytes[], send: (argv: Bytes[]) => Reply | Promise<Reply>): Reply | Promise<Reply> {
     const name = this.checkRoutable(argv);
     if (this.client.isClosed && !this.isClosed) this.switchTo(anyThatIsUp(this.members));
+    if (WITH_THE_WATCHES.has(name) && !this.client.transaction) this.returnToWatches(name);
     const attempt = (redirections: number): Reply | Promise<Reply> => {
       const isDoomed = this.client.transaction?.hasRefusal;
       const conclude = (reply: Reply): Reply | Promise<Reply> => {
+        if (this.client === this.watcher && !this.client.isClosed && !isWatching(this.client)) this.watcher = undefined;
         if (reply instanceof ReplyError) {
           return !isDoomed && redirections < MOST_REDIRECTIONS && this.obey(reply) ? attempt(redirections + 1) : reply;
         }
         if (GREETINGS.has(name) && !this.client.transaction) this.greeted.set(this.client, this.greetings.push(argv));
+        if (name === 'watch') this.watcher = this.client;
         if (name === 'reset') this.resetAll();
         return reply;
       };
@@ -82,13 +91,14 @@ export class ClusterConnection extends Connection {
     throw new Error(`${name} concerns one node: send it with connect() of one of cluster.nodes`);
   }
 
-  /** Goes where a MOVED or ASK says. A transaction goes along, unless it already has a key here. */
+  /** Goes where a MOVED or ASK says. A transaction goes along, unless it already has or watches a key here. */
   private obey(error: ReplyError): boolean {
     if (error.code !== 'MOVED' && error.code !== 'ASK') return false;
     const target = this.members.find((member) => error.bytes.endsWith(`:${portOf(member)}`));
     const { transaction, lastCommand } = this.client;
     const queue = transaction?.queue ?? [];
     if (target === undefined || lastCommand?.name === 'exec') return false;
+    if (this.client === this.watcher && (transaction || lastCommand?.name === 'watch')) return false;
     if (queue.some(({ command, argv }) => routedNames(command, argv).length > 0)) return false;
     const previous = this.client;
     this.switchTo(target);
@@ -96,6 +106,17 @@ export class ClusterConnection extends Connection {
     if (error.code === 'ASK') super.run(['asking']);
     if (transaction) for (const argv of [['multi'], ...queue.map((queued) => queued.argv)]) super.run(argv);
     return true;
+  }
+
+  private returnToWatches(name: string): void {
+    const { watcher } = this;
+    if (watcher === undefined || this.isClosed) return;
+    if (!watcher.isClosed) {
+      this.switchTo(memberOf(watcher.server)!);
+      return;
+    }
+    this.watcher = undefined;
+    if (name !== 'unwatch') throw connectionError('ECONNRESET', 'The node of the watched keys went down');
   }
 
   private switchTo(member: Member): void {
@@ -112,11 +133,17 @@ export class ClusterConnection extends Connection {
 
   private resetAll(): void {
     this.greetings = [];
+    this.watcher = undefined;
     for (const client of this.clients.values()) {
       client.reset();
       this.greeted.delete(client);
     }
   }
+}
+
+function isWatching(client: Client): boolean {
+  const watches = client.server.used(Watches);
+  return watches !== undefined && (watches.byClient.has(client) || watches.isSpoiled(client));
 }
 
 function anyThatIsUp(members: readonly Member[]): Member {

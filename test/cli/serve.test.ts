@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { delimiter, dirname } from 'node:path';
+import { createInterface } from 'node:readline';
 import Redis from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIVE, redisBinary } from '../support/redis-server.js';
@@ -17,7 +18,58 @@ test('serves on loopback with the given parameters, and stops on SIGTERM', async
   expect(await once(child, 'exit')).toEqual([0, null]);
 });
 
+/** Resolves with the nodes' ports. */
+async function serveCluster(masters: number): Promise<string[]> {
+  const words = ['serve', '--cluster', String(masters), '--port', '0', '--hz', '20'];
+  const child = spawn(process.execPath, [...CLI, ...words]);
+  onTestFinished(() => void child.kill());
+  const ports = [];
+  for await (const line of createInterface(child.stdout)) {
+    const port = /127\.0\.0\.1:(\d+) is node/.exec(line)?.[1];
+    if (port && ports.push(port) === masters) break;
+  }
+  return ports;
+}
+
+test('serves a cluster, with the parameters on every node', async () => {
+  const ports = await serveCluster(4);
+  const cluster = new Redis.Cluster([`redis://127.0.0.1:${ports[0]}`], { slotsRefreshTimeout: 20_000 });
+  onTestFinished(() => cluster.disconnect());
+  await cluster.set('a', '1');
+  const masters = cluster.nodes('master');
+  expect(masters.map(({ options }) => String(options.port)).sort()).toEqual(ports.toSorted());
+  expect(await Promise.all(masters.map((node) => node.config('GET', 'hz')))).toEqual(Array(4).fill(['hz', '20']));
+});
+
+test.runIf(LIVE)('redis-cli follows redirections, and finds the cluster sound', async () => {
+  const [first, second, third] = await serveCluster(3);
+  const cli = (words: string[], input = '') =>
+    spawnSync(redisBinary('redis-cli'), words, { input, encoding: 'utf8' }).stdout;
+  const lines = cli(['-c', '-p', first], 'SET a 1\nSET c 2\nGET a\nMGET a c\n').trim().split('\n');
+  expect(lines).toEqual([
+    `-> Redirected to slot [15495] located at 127.0.0.1:${third}`,
+    'OK',
+    `-> Redirected to slot [7365] located at 127.0.0.1:${second}`,
+    'OK',
+    `-> Redirected to slot [15495] located at 127.0.0.1:${third}`,
+    '1',
+    "CROSSSLOT Keys in request don't hash to the same slot",
+  ]);
+  const report = cli(['--cluster', 'check', `127.0.0.1:${first}`]);
+  expect(report).toContain('2 keys in 3 masters');
+  expect(report).toContain('All nodes agree about slots configuration');
+  expect(report).toContain('All 16384 slots covered');
+
+  const [from, to] = [first, second].map((port) => cli(['-p', port, 'CLUSTER', 'MYID']).trim());
+  cli(['-p', second, 'CLUSTER', 'SETSLOT', '3300', 'IMPORTING', from]);
+  cli(['-p', first, 'CLUSTER', 'SETSLOT', '3300', 'MIGRATING', to]);
+  expect(cli(['-c', '-p', first, 'SET', 'b', 'asked'])).toBe('OK\n');
+  expect(cli(['-p', second, 'KEYS', 'b'])).toBe('b\n');
+});
+
 test.each([
+  [['--cluster', '0'], 'from 1 to 100'],
+  [['--cluster', '3', '--port', '0', '--dir', '.'], 'cannot be used with --cluster'],
   [['--port', '65536'], 'from 0 to 65535'],
   [['--port', '0', '--no-such-thing', '1'], 'no-such-thing'],
 ])('refuses %j in one line', (words, cause) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createEngine } from '../../../src/index.js';
-import { ALIASES, IMMUTABLE, PARAMETERS } from '../../../src/server/config/parameters.js';
+import { ALIASES, IMMUTABLE, PARAMETERS, PROTECTED } from '../../../src/server/config/parameters.js';
 
 test('createEngine takes names in any case, aliases, units, numbers and booleans', () => {
   const config = {
@@ -69,16 +69,16 @@ test('docs/configuration.md lists each parameter under the right heading, with i
     Array.from(section(title).matchAll(/`([a-z-]+)`/g), ([, name]) => name).sort();
   const parameters = [...new Set(PARAMETERS.values())];
   const { config } = createEngine().server;
+  // The server only stores the protected ones, but `keyspace serve` acts on them.
+  const isInert = ({ name, inertDefault }) => inertDefault !== undefined && !PROTECTED.has(name);
 
   const rows = Array.from(section('Parameters that take effect').matchAll(/^\| `([a-z-]+)` +\| (?:`(.*?)`)?/gm));
   expect(Object.fromEntries(rows.map(([, name, value = '']) => [name, value]))).toEqual(
-    Object.fromEntries(
-      parameters.filter((p) => p.inertDefault === undefined).map(({ name }) => [name, config.get(name)]),
-    ),
+    Object.fromEntries(parameters.filter((p) => !isInert(p)).map(({ name }) => [name, config.get(name)])),
   );
   expect(namesIn('Inert parameters')).toEqual(
     parameters
-      .filter((p) => p.inertDefault !== undefined)
+      .filter(isInert)
       .map(({ name }) => name)
       .sort(),
   );
