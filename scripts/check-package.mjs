@@ -14,13 +14,16 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 /** Only ends a hang, such as a client that keeps its process alive. */
 const TIME_LIMIT_MS = 300_000;
 
-function run(cwd, [program, ...words], input = '') {
+function run(cwd, [program, ...words], input = '', status = 0) {
   const env = { ...process.env, NO_COLOR: '1' };
   const result = spawnSync(program, words, { cwd, env, input, encoding: 'utf8', timeout: TIME_LIMIT_MS });
-  if (result.status === 0) return result;
-  throw new Error(`${program} ${words.join(' ')} failed in ${cwd}\n${result.stdout}${result.stderr}`, {
-    cause: result.error,
-  });
+  if (result.status === status) return result;
+  throw new Error(
+    `${program} ${words.join(' ')} did not exit with ${status} in ${cwd}\n${result.stdout}${result.stderr}`,
+    {
+      cause: result.error,
+    },
+  );
 }
 
 function install(folder, ...packages) {
@@ -74,7 +77,31 @@ function checkExample(name, ...flags) {
     const { stdout, stderr } = run(folder, ['npm', 'test', '--', ...flags]);
     assert.doesNotMatch(stdout + stderr, /open handle|did not exit|Unhandled error/);
   }
+  checkViolationFails(folder, name);
   return folder;
+}
+
+/** A production check must fail the run with each runner, though KEYS is the last thing that the last test does. */
+function checkViolationFails(folder, runner) {
+  const load = (names, from) =>
+    runner === 'jest' ? `const { ${names} } = require('${from}');` : `import { ${names} } from '${from}';`;
+  const file = 'violation.test.js';
+  for (const call of ["engine.connect().keys('*')", "new Redis({ engine }).keys('*').catch(() => {})"]) {
+    const program = `
+      ${load('test', { jest: '@jest/globals', vitest: 'vitest', 'node-test': 'node:test' }[runner])}
+      ${load('createEngine', 'keyspace-engine')}
+      ${load('Redis', 'keyspace-engine/ioredis')}
+      ${load('addProductionChecks', 'keyspace-engine/testing')}
+      test('lists keys', async () => {
+        const engine = createEngine();
+        addProductionChecks(engine);
+        await ${call};
+      });`;
+    writeFileSync(join(folder, file), program);
+    const { stdout, stderr } = run(folder, ['npm', 'test', '--', file], '', 1);
+    assert.match(stdout + stderr, /KEYS "\*" blocks the server/);
+  }
+  rmSync(join(folder, file));
 }
 
 /** The Jest example, and then the same tests with `moduleNameMapper` in place of `jest.mock`. */
@@ -90,7 +117,8 @@ function checkJest() {
 function checkTypes() {
   const folder = emptyProject('types', tarball(), '@types/node@20');
   const program = `
-    import { createEngine } from 'keyspace-engine';
+    import { type Cluster, createCluster, createEngine, type Engine } from 'keyspace-engine';
+    import { addFault, dump, fork, restore, seed, snapshot } from 'keyspace-engine/testing';
     import Redis, { type RedisOptions } from 'keyspace-engine/ioredis';
     import { createClient, type RedisClientType } from 'keyspace-engine/node-redis';
     import type { Redis as RealRedis } from 'ioredis';
@@ -99,6 +127,14 @@ function checkTypes() {
     export const real: RealRedis = redis;
     export const client: RedisClientType = createClient({ engine: redis.engine });
     export const value: Promise<string | null> = createClient().get('k');
+    export const forks: [Engine, Cluster] = [fork(snapshot(redis.engine)), fork(createCluster())];
+    restore(forks[1], snapshot(forks[1]));
+    seed(forks[1], { ...dump(forks[0]), h: { hash: { f: 1 }, ttl: 5 } });
+    addFault(forks[0], { command: 'incr', times: 1, effect: 'lose-reply' }).remove();
+    // @ts-expect-error
+    restore(forks[0], snapshot(forks[1]));
+    // @ts-expect-error
+    addFault(forks[0], { effect: 'delay' });
     // @ts-expect-error
     createClient().engine.nothing;
     // @ts-expect-error

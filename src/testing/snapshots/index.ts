@@ -19,6 +19,8 @@ export interface RestoreOptions {
   rewindClock?: boolean;
 }
 
+type Kind = 'engine' | 'cluster';
+
 interface SavedServer {
   readonly data: SavedData;
   readonly scripts: SavedScripts;
@@ -28,11 +30,11 @@ interface SavedServer {
 }
 
 /** The data and scripts of an engine or a cluster at one instant. It can be restored any number of times. */
-export class Snapshot<T extends Target = Engine> {
+export class Snapshot<K extends Kind = 'engine'> {
   /** The clock when it was taken, in Unix ms. */
   readonly time: number;
   /** What it was taken of. */
-  readonly kind: T extends Cluster ? 'cluster' : 'engine';
+  readonly kind: K;
   /** @internal */
   readonly servers: readonly SavedServer[];
   /** @internal For each server in cluster mode. */
@@ -41,11 +43,11 @@ export class Snapshot<T extends Target = Engine> {
   readonly options: EngineOptions;
 
   /** @internal */
-  constructor(target: T) {
+  constructor(target: Target) {
     const servers = wholeOf(target);
     const { seed, manualClock, scriptLimits } = servers[0].options;
     this.time = target.clock.now();
-    this.kind = (target instanceof Cluster ? 'cluster' : 'engine') as this['kind'];
+    this.kind = (target instanceof Cluster ? 'cluster' : 'engine') as K;
     this.servers = servers.map((server) => ({
       data: saveData(server.keyspace),
       scripts: saveScripts(server),
@@ -58,16 +60,25 @@ export class Snapshot<T extends Target = Engine> {
   }
 }
 
-/** Saves every database with its TTLs and the exact state of its tables, and the scripts. Nothing is disturbed. */
-export function snapshot(engine: Engine): Snapshot<Engine>;
+// In the published types a cluster would pass for an engine, so its overloads come first.
+
 /** Saves every node, which slots each has or is moving, and which are stopped. */
-export function snapshot(cluster: Cluster): Snapshot<Cluster>;
-export function snapshot(target: Target): Snapshot<Target> {
+export function snapshot(cluster: Cluster): Snapshot<'cluster'>;
+/** Saves every database with its TTLs and the exact state of its tables, and the scripts. Nothing is disturbed. */
+export function snapshot(engine: Engine): Snapshot<'engine'>;
+export function snapshot(target: Target): Snapshot<Kind> {
   return new Snapshot(target);
 }
 
-/** Puts a snapshot, taken here or elsewhere, in place of the data and scripts. Clients stay connected. */
-export function restore<T extends Target>(target: T, saved: Snapshot<T>, options: RestoreOptions = {}): void {
+/** Puts a snapshot of any cluster with as many nodes in place of the data, scripts and slots. */
+export function restore(cluster: Cluster, saved: Snapshot<'cluster'>, options?: RestoreOptions): void;
+/** Puts a snapshot, of this engine or another, in place of the data and scripts. Clients stay connected. */
+export function restore(engine: Engine, saved: Snapshot<'engine'>, options?: RestoreOptions): void;
+export function restore(target: Target, saved: Snapshot<Kind>, options?: RestoreOptions): void {
+  putBack(target, saved, options);
+}
+
+function putBack(target: Target, saved: Snapshot<Kind>, options: RestoreOptions = {}): void {
   const servers = wholeOf(target);
   checkFits(servers, saved);
   checkOptions(options, ['rewindClock']);
@@ -87,18 +98,18 @@ export function restore<T extends Target>(target: T, saved: Snapshot<T>, options
   }
 }
 
-/** A new engine with the seed, config, users, data and scripts of an engine or its snapshot. */
-export function fork(source: Engine | Snapshot<Engine>, options?: RestoreOptions): Engine;
 /** A new cluster like this one, or like its snapshot. */
-export function fork(source: Cluster | Snapshot<Cluster>, options?: RestoreOptions): Cluster;
-export function fork(source: Target | Snapshot<Target>, options: RestoreOptions = {}): Target {
-  const saved = source instanceof Snapshot ? source : new Snapshot(source);
+export function fork(source: Cluster | Snapshot<'cluster'>, options?: RestoreOptions): Cluster;
+/** A new engine with the seed, config, users, data and scripts of an engine or its snapshot. */
+export function fork(source: Engine | Snapshot<'engine'>, options?: RestoreOptions): Engine;
+export function fork(source: Target | Snapshot<Kind>, options?: RestoreOptions): Target {
+  const saved = source instanceof Snapshot ? source : new Snapshot<Kind>(source);
   const target =
     saved.kind === 'cluster'
       ? createCluster({ ...saved.options, masters: saved.servers.length })
       : createEngine({ ...saved.options, config: saved.servers[0].setUp.config });
   for (const [i, server] of serversOf(target).entries()) applySetUp(server, saved.servers[i].setUp);
-  restore(target, saved, options);
+  putBack(target, saved, options);
   return target;
 }
 
@@ -109,7 +120,7 @@ function wholeOf(target: Target): Server[] {
   throw new TypeError("Pass the whole cluster, not one node's engine");
 }
 
-function checkFits(servers: readonly Server[], saved: Snapshot<Target>): void {
+function checkFits(servers: readonly Server[], saved: Snapshot<Kind>): void {
   if (!(saved instanceof Snapshot)) throw new TypeError('Expected a snapshot from snapshot(engine)');
   checkOpen(servers);
   const { settings } = servers[0];
