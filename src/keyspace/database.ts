@@ -168,7 +168,7 @@ export class Database {
   /** Takes a key out with its value intact, as RENAME and MOVE need it. */
   take(key: Bytes, cause: 'command' | 'expiry-or-eviction' = 'command'): Value | undefined {
     const table = this.contents.keys.tableFor(key);
-    const entry = table.find(key, table.hash(key));
+    const entry = table.findToRemove(key, table.hash(key));
     if (entry === NO_ENTRY) return undefined;
     const value = table.store.value(entry);
     table.remove(entry);

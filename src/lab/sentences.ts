@@ -57,7 +57,7 @@ const SENTENCES: Sentences = {
         : entries < from
           ? 'will not be enough'
           : 'make a full table';
-    return `${counted(entries, 'key')} in ${figure(from)} buckets ${why}, so a second table of ${figure(to)} is made. No key moves yet.`;
+    return `${counted(entries, 'key')} in ${figure(from)} buckets ${why}, so a second table of ${figure(to)} is made. The keys will move a bucket at a time.`;
   },
   'resize-put-off': ({ entries, buckets, reason }) =>
     `${counted(entries, 'key')} in ${figure(buckets)} buckets make a full table, but ${reason === 'maxmemory' ? 'a larger one would not fit under maxmemory' : 'resizing is switched off'}, so the chains grow instead.`,

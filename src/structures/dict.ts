@@ -195,6 +195,15 @@ export class Dict<V> implements Iterable<[string, V]> {
     return entry;
   }
 
+  /** @internal Like `find`, but the step moves the next bucket in line, as Redis's does when it removes a key. */
+  findToRemove(key: string, hash: number): Entry {
+    this.context.trace?.({ kind: 'key-hashed', dict: this, key, hash });
+    this.rehash(1);
+    const entry = this.locate(key, hash);
+    this.context.trace?.({ kind: 'chain-walked', dict: this, key, hash, entry });
+    return entry;
+  }
+
   /** @internal Looks a key up and changes nothing. */
   locate(key: string, hash: number): Entry {
     if (this.size === 0) return NO_ENTRY;
@@ -205,7 +214,11 @@ export class Dict<V> implements Iterable<[string, V]> {
 
   /** @internal Adds a key that is known to be absent, at the head of its chain. */
   insert(key: string, value: V, hash: number): Entry {
-    this.growIfFull();
+    if (!this.isRehashing) {
+      this.growIfFull();
+      // The lookup came too early to pay for a step of this resize.
+      if (this.isRehashing) this.stepFor(hash);
+    }
     const table = this.isRehashing ? this.target : this.main;
     const bucket = hash & (table.length - 1);
     const entry = this.store.append(key, value, hash, table[bucket]);

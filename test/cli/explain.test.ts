@@ -17,10 +17,10 @@ test.each(['REHASH', '2'])('piped, explain %s prints the whole lesson without wa
   expect({ stdout, stderr, status }).toEqual({ stdout: whole(lessons[1]), stderr: '', status: 0 });
   expect(stdout).toContain(`
   │ Database 0, in the middle of a resize
-  │ Old table: 2 keys, 4 buckets    New table: 3 keys, 8 buckets
-  │   0 00  ·  ← rehash index         0 000  ·
-  │   1 01  ·                         1 001  fig
-  │   2 10  plum                      2 010  ·
+  │ Old table: 1 key, 4 buckets    New table: 4 keys, 8 buckets
+  │   0 00  ·  ← rehash index        0 000  ·
+  │   1 01  ·                        1 001  fig
+  │   2 10  plum                     2 010  ·
 `);
 });
 

@@ -101,7 +101,8 @@ const EXAMPLES: Record<TraceEvent['kind'], Example[]> = {
     {
       ...FULL,
       line: 'SET lime 1',
-      sentence: '4 keys in 4 buckets make a full table, so a second table of 8 is made. No key moves yet.',
+      sentence:
+        '4 keys in 4 buckets make a full table, so a second table of 8 is made. The keys will move a bucket at a time.',
       look: tables,
       shows: [['', 'fig apple', 'plum', 'pear'], Array(8).fill('')],
     },
@@ -114,7 +115,8 @@ const EXAMPLES: Record<TraceEvent['kind'], Example[]> = {
     {
       setup: ['.fill 5', '.tick', '.for 3 5 DEL key:$i'],
       line: 'DEL key:2',
-      sentence: '1 key in 8 buckets is a waste of memory, so a second table of 4 is made. No key moves yet.',
+      sentence:
+        '1 key in 8 buckets is a waste of memory, so a second table of 4 is made. The keys will move a bucket at a time.',
     },
   ],
   'resize-put-off': [
@@ -137,11 +139,11 @@ const EXAMPLES: Record<TraceEvent['kind'], Example[]> = {
     {
       ...GROWING,
       line: '.tick',
-      sentence: 'Old bucket 1 moves to the new table: "fig" to 1, "apple" to 5. That leaves 2 keys to move.',
+      sentence: 'Old bucket 1 moves to the new table: "fig" to 1, "apple" to 5. That leaves 1 key to move.',
       look: tables,
       shows: [
-        ['', '', 'plum', 'pear'],
-        ['', 'fig', '', '', '', 'apple', '', 'lime'],
+        ['', '', 'plum', ''],
+        ['', 'fig', '', 'pear', '', 'apple', '', 'lime'],
       ],
     },
   ],

@@ -67,7 +67,10 @@ const JUDGES: Record<string, Judge[]> = {
     ({ steps }) => `${inWords(events(steps, 'chain-walked')[0].passed.count + 1)} keys`,
   ],
   rehash: [
-    (played) => played.after.dict.target?.bucketCount === 8 && inWords(moves(played).length),
+    (played) =>
+      played.after.dict.target?.bucketCount === 8 &&
+      events(played.steps, 'bucket-moved').length === 1 &&
+      'Those of one bucket',
     (played) =>
       moves(played)
         .map(({ key, bucket }) => `"${key}" to ${bucket}`)
@@ -149,7 +152,7 @@ const CLAIMS: Record<string, (stages: Played[]) => void> = {
   },
   rehash([first, second, third]) {
     expect([hashEnd(first.steps, 3), hashEnd(second.steps, 3)]).toEqual(['111', '101']);
-    expect([bucketOf(second.before, 'fig'), third.before.dict.main.entryCount]).toEqual([1, 2]);
+    expect([bucketOf(second.before, 'fig'), third.before.dict.main.entryCount]).toEqual([1, 1]);
   },
   cursor([, , { before, after }]) {
     expect([cursorIn(before), bucketOf(before, 'e'), after.scans[0].duplicates.count]).toEqual([1, 0, 0]);

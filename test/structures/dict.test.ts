@@ -167,6 +167,16 @@ describe('resizing', () => {
     ]);
   });
 
+  test('the insert that starts a growth also moves a bucket: Redis leaves 15 + 2 or 14 + 3, never 16 + 1', () => {
+    for (let seed = 0; seed < 50; seed++) {
+      const dict = settle(filled(16, seed));
+      const before = dict.context.work.bucketsMoved;
+      dict.set('k16', 16);
+      expect(dict.context.work.bucketsMoved).toBe(before + 1);
+      expect(dict.mainSize).toBeLessThan(16);
+    }
+  });
+
   test('2,048 buckets shrink to 256 at 256 keys', () => {
     const dict = settle(filled(2000));
     for (let i = 257; i < 2000; i++) dict.delete(`k${i}`);

@@ -11,14 +11,14 @@ export const rehash: Lesson = {
         'A table is full when it has as many keys as buckets, and the next new key makes it grow. A larger table ' +
         'uses more bits of each hash, so every key must be filed again. This is called a rehash.',
       setup: ['MSET apple red pear green plum purple fig brown'],
-      question: 'A fifth key arrives. How many of the 4 old keys does that SET move?',
-      choices: ['None', 'One', 'All 4'],
+      question: 'A fifth key arrives. Which of the 4 old keys does that SET move?',
+      choices: ['None', 'Those of one bucket', 'All 4'],
       lines: ['SET lime green'],
-      answer: 'None',
+      answer: 'Those of one bucket',
       explanation:
-        'It only makes a second table, of 8 buckets, and puts "lime" there, by the last three bits of its hash: ' +
-        '111. Moving millions of keys at once would stop every client, so for a while both tables are live. The ' +
-        'rehash index marks the next old bucket in line.',
+        'It makes a second table, of 8 buckets, moves one bucket, and puts "lime" in the new table. Moving millions ' +
+        'of keys at once would stop every client, so for a while both tables are live. The rehash index marks the ' +
+        'next old bucket in line.',
     },
     {
       text:
@@ -35,7 +35,7 @@ export const rehash: Lesson = {
         'tries the old one and then the new one.',
     },
     {
-      text: 'Two keys are left in the old table. Suppose that no more commands come.',
+      text: 'One key is left in the old table. Suppose that no more commands come.',
       setup: [],
       question: 'What is there a tenth of a second later?',
       choices: ['Still two tables', 'One table of 8 buckets', 'One table of 4 buckets'],
