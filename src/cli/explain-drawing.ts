@@ -13,7 +13,7 @@ function bar(share: number): string {
   return '█'.repeat(Math.ceil(share * BAR_WIDTH)).padEnd(BAR_WIDTH);
 }
 
-function drawDeadlines({ deadlines: { count, shown }, elapsed }: View): string[] {
+function drawDeadlines({ deadlines: { count, dead, shown }, elapsed }: View): string[] {
   const drawn = shown.slice(0, DEADLINES_DRAWN);
   const longest = Math.max(1, ...drawn.map(({ left }) => left));
   const width = Math.max(0, ...drawn.map(({ key }) => key.length));
@@ -22,7 +22,8 @@ function drawDeadlines({ deadlines: { count, shown }, elapsed }: View): string[]
     return `  ${key.padEnd(width)}  ${state}`;
   });
   const rest = count > drawn.length ? [`  and ${figure(count - drawn.length)} more, not shown`] : [];
-  return [`${counted(count, 'deadline')}, with the clock at ${span(elapsed)}`, ...rows, ...rest];
+  const passed = dead ? `, ${figure(dead)} passed` : '';
+  return [`${counted(count, 'deadline')}${passed}, with the clock at ${span(elapsed)}`, ...rows, ...rest];
 }
 
 function drawLazyFree({ lazyFree: { count, jobs }, usedBytes }: View): string[] {
@@ -53,13 +54,14 @@ function drawEviction({ eviction, usedBytes }: View): string[] {
 function drawSlots({ slots }: View): string[] {
   if (slots === undefined) return [];
   const most = Math.max(1, ...slots.nodes.map(({ keyCount }) => keyCount));
-  const [busiest] = slots.busiest;
+  const [busiest, second] = slots.busiest;
+  const standsOut = busiest !== undefined && busiest.keyCount > 2 * (second?.keyCount ?? 0);
   return [
     ...slots.nodes.flatMap(({ address, ranges, keyCount }, node) => [
       `${node === slots.node ? '▸' : ' '} Node ${node + 1}  ${address}  ${bar(keyCount / most)} ${counted(keyCount, 'key')}`,
       `          slots ${ranges.map((range) => [...new Set(range)].join('-')).join(', ')}`,
     ]),
-    ...(busiest ? [`  Fullest slot: ${busiest.slot}, with ${counted(busiest.keyCount, 'key')}`] : []),
+    ...(standsOut ? [`  Fullest slot: ${busiest.slot}, with ${counted(busiest.keyCount, 'key')}`] : []),
     ...slots.moving.map(({ slot, from, to }) => `  Slot ${slot} is moving from node ${from + 1} to node ${to + 1}`),
   ];
 }

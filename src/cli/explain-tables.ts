@@ -30,7 +30,7 @@ function drawTable(view: View, name: TableName, title: string): { head: string[]
   return { head: [`${heading}, ${buckets.length} of them shown`, `  load ${marks.join('')}`], rows };
 }
 
-export function drawTables(view: View): string[] {
+function drawDict(view: View): string[] {
   const { insideKey, slot, target } = view.dict;
   const keyTable = slot === undefined ? `Database ${view.db}` : `Slot ${slot}`;
   const owner = insideKey === undefined ? keyTable : `Inside "${insideKey}"`;
@@ -45,4 +45,13 @@ export function drawTables(view: View): string[] {
   const from = drawTable(view, 'main', 'Old table');
   const to = drawTable(view, 'target', 'New table');
   return [`${owner}, in the middle of a resize`, ...columns([...from.head, ...from.rows], [...to.head, ...to.rows])];
+}
+
+export function drawTables(view: View): string[] {
+  const others = view.databases.filter(({ db }) => db !== view.db);
+  return [
+    ...drawDict(view),
+    ...others.map(({ db, keyCount }) => `Database ${db}: ${counted(keyCount, 'key')}, not shown`),
+    ...(view.user === 'default' ? [] : [`Logged in as "${view.user}"`]),
+  ];
 }

@@ -64,8 +64,8 @@ export interface RoutingEvent {
 
 export type CommandEvent =
   | { kind: 'command-started'; line: string }
-  // The rest come only from a lab: a reply as redis-cli prints it, what an action did, and a line that made no sense.
-  | { kind: 'reply'; text: string; isError: boolean }
+  // The rest come only from a lab: a reply as redis-cli prints it and on one line, what an action did, and a bad line.
+  | { kind: 'reply'; text: string; brief: string; isError: boolean }
   | { kind: 'note' | 'mistake'; text: string };
 
 export type TraceEvent =

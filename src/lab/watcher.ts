@@ -4,7 +4,7 @@ import { type Member, memberOf } from '../cluster/member.js';
 import type { Verdict } from '../cluster/verdicts.js';
 import type { Database } from '../keyspace/database.js';
 import type { KeyspaceSignal } from '../keyspace/signals.js';
-import type { Client } from '../server/client.js';
+import { type Client, DEFAULT_USER } from '../server/client.js';
 import { redacted } from '../server/redaction.js';
 import type { Server } from '../server/server.js';
 import type { DictSignal } from '../structures/dict-signals.js';
@@ -23,6 +23,8 @@ import { slotsView } from './views/slots.js';
 import { dictView } from './views/tables.js';
 import type { View } from './views/types.js';
 
+const DATABASES_SHOWN = 16;
+
 /** Listens to one engine and writes its steps to a log. It only looks: it never rehashes, expires or draws a number. */
 export class Watcher {
   readonly server: Server;
@@ -33,6 +35,7 @@ export class Watcher {
   /** A view shows this database and, in a cluster, the table of this key's slot. */
   private db: Database;
   private key: Bytes = '';
+  private client: Client | undefined;
   /** The value that was looked up last, and whether the steps have gone on into its table. */
   private value: unknown;
   private isInsideValue = false;
@@ -66,8 +69,9 @@ export class Watcher {
   }
 
   /** Turns the view to where a client is, unless it is there already, perhaps inside a value. */
-  follow({ db }: Client): void {
-    if (db !== this.db) this.lookAt(db);
+  follow(client: Client): void {
+    this.client = client;
+    if (client.db !== this.db) this.lookAt(client.db);
   }
 
   view(event?: TraceEvent): View {
@@ -80,6 +84,11 @@ export class Watcher {
         elapsed: server.keyspace.now - server.startedAt,
         db: db.index,
         keyCount: db.size,
+        databases: server.keyspace.databases
+          .filter(({ size }) => size > 0)
+          .slice(0, DATABASES_SHOWN)
+          .map(({ index, size }) => ({ db: index, keyCount: size })),
+        user: label(this.client?.userName ?? DEFAULT_USER),
         usedBytes: server.keyspace.usedBytes,
         isBackgroundHeld: server.background.isHeld,
         dict: {
@@ -117,6 +126,7 @@ export class Watcher {
   }
 
   private onCommand(client: Client, argv: Bytes[]): void {
+    this.client = client;
     this.lookAt(client.db);
     this.tables.commandStarted();
     this.report(() => ({ kind: 'command-started', line: commandLabel(redacted(argv)) }));

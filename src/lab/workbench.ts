@@ -4,34 +4,22 @@ import { type Clock, createEngine, type Engine } from '../api/engine.js';
 import type { Bytes } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { slotOf } from '../base/slots.js';
-import { formatReply } from '../protocol/format.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from '../server/client.js';
 import type { Command } from '../server/command-table.js';
 import { dispatch } from '../server/dispatch.js';
 import type { CursorOrder, TraceEvent } from './events.js';
+import { briefReply, replyText } from './reply-text.js';
 import { StepLog } from './step-log.js';
 import { Watcher } from './watcher.js';
-import { counted } from './wording.js';
 
 /** Fixed, so that the same lines always give the same picture: the start of 2025. */
 const START = Date.UTC(2025, 0, 1);
 const MOST_MEGABYTES = 256;
 const STEPS_PER_LINE = 200;
-const MOST_REPLY_LINES = 100;
-const LONGEST_REPLY_LINE = 1000;
 
 /** A line that the lab cannot carry out. */
 export class Mistake extends Error {}
-
-function shortened(text: string): string {
-  const lines = text.split('\n');
-  const kept = lines
-    .slice(0, MOST_REPLY_LINES)
-    .map((line) => (line.length > LONGEST_REPLY_LINE ? `${line.slice(0, LONGEST_REPLY_LINE)}...` : line));
-  if (lines.length > kept.length) kept.push(`(and ${counted(lines.length - kept.length, 'more line')})`);
-  return kept.join('\n');
-}
 
 /** What a lab's lines act on: one engine or a cluster, each node under a watcher, and the clients connected to them. */
 export class Workbench {
@@ -136,7 +124,12 @@ export class Workbench {
     const isOwn = number === this.clientNumber && client.server === this.watcher.server;
     if (!this.log.admit(isOwn)) return;
     if (isOwn) this.watcher.follow(client);
-    const text = (isOwn ? '' : `(to client ${number}) `) + shortened(formatReply(reply, client.protocol));
-    this.say({ kind: 'reply', text, isError: reply instanceof ReplyError });
+    const to = isOwn ? '' : `(to client ${number}) `;
+    this.say({
+      kind: 'reply',
+      text: to + replyText(reply, client.protocol),
+      brief: to + briefReply(reply, client.protocol),
+      isError: reply instanceof ReplyError,
+    });
   }
 }

@@ -46,7 +46,7 @@ test('--lab takes actions, and draws the tables when they change', () => {
   │   2 10  apple (dead)
   │   3 11  ·
   │
-  │ 1 deadline, with the clock at 3 s
+  │ 1 deadline, 1 passed, with the clock at 3 s
   │   apple  dead for 2 s
 
   - The engine runs DBSIZE.

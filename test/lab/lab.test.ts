@@ -72,6 +72,27 @@ test('a long line keeps its first steps and its reply, and counts the rest', () 
   expect(said(steps)).toBe(`${omitted.toLocaleString('en-US')} further steps went unrecorded.`);
 });
 
+test('a reply also comes on one line', () => {
+  const { run } = labAfter(['SET a 1']);
+  const [page, error, long] = ofKind(run('SCAN 0', 'LPOP a', '.fill 99', 'KEYS *'), 'reply').map(
+    ({ event }) => event.brief,
+  );
+  expect(page).toBe('["0", ["a"]]');
+  expect(error).toMatch(/^\(error\) WRONGTYPE/);
+  expect(long).toMatch(/^\[".{198}\.\.\.$/);
+});
+
+test("the view follows the client's database and user", () => {
+  const { lab, run } = labAfter(['SET a 1', 'SELECT 3', 'MSET a 1 b 1', 'ACL SETUSER ann on nopass', 'AUTH ann x']);
+  const databases = [
+    { db: 0, keyCount: 1 },
+    { db: 3, keyCount: 2 },
+  ];
+  expect(lab.view()).toMatchObject({ db: 3, user: 'ann', databases });
+  run('.client 2');
+  expect(lab.view()).toMatchObject({ db: 0, user: 'default', databases });
+});
+
 test('a full lab refuses to grow, and can still be emptied', () => {
   const { run } = labAfter(['SETRANGE big 270000000 x']);
   expect(said(run('SET k v'))).toBe('The lab holds at most 256 MB. Delete some keys first.');

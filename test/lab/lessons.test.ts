@@ -173,7 +173,7 @@ const CLAIMS: Record<string, (stages: Played[]) => void> = {
     expect([bucketOf(before, 'admin:1'), before.dict.main.bucketCount]).toEqual([3, 16]);
   },
   expiry([, , , { before, after }]) {
-    expect([before.deadlines.count, after.deadlines.count]).toEqual([510, 510]);
+    expect([before.deadlines.count, before.deadlines.dead, after.deadlines.dead]).toEqual([510, 10, 10]);
   },
   slots([, , third, fourth]) {
     for (const { keyCount } of third.before.slots!.nodes) expect(Math.abs(keyCount - 100)).toBeLessThan(10);

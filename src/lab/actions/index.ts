@@ -25,7 +25,7 @@ export const actions: readonly Action[] = [
     takes: [1, 1],
     run(bench, [number]) {
       bench.clientNumber = readNumber(number, 1, MOST_CLIENTS);
-      bench.watcher.lookAt(bench.client.db);
+      bench.watcher.follow(bench.client);
       return `You are now client ${bench.clientNumber}.`;
     },
   },

@@ -4,9 +4,23 @@ import { label } from '../labels.js';
 import type { DeadlinesView, LazyFreeView } from './types.js';
 
 const DEADLINES_SHOWN = 32;
+const MOST_DEADLINES_COUNTED = 4096;
 const JOBS_SHOWN = 8;
 
-export function deadlinesView({ contents: { deadlines }, keyspace }: Database): DeadlinesView {
+function countDead({ contents: { deadlines }, keyspace: { now } }: Database): number | undefined {
+  if (deadlines.size > MOST_DEADLINES_COUNTED) return undefined;
+  let dead = 0;
+  for (const { store } of deadlines.tables) {
+    for (let entry = 1; entry <= store.size; entry++) if (now > store.value(entry)) dead++;
+  }
+  return dead;
+}
+
+export function deadlinesView(db: Database): DeadlinesView {
+  const {
+    contents: { deadlines },
+    keyspace,
+  } = db;
   const stride = Math.ceil(deadlines.size / DEADLINES_SHOWN);
   const shown: DeadlinesView['shown'] = [];
   let entry = 1;
@@ -16,7 +30,7 @@ export function deadlinesView({ contents: { deadlines }, keyspace }: Database): 
     }
     entry -= store.size;
   }
-  return { count: deadlines.size, shown: shown.sort((a, b) => a.left - b.left) };
+  return { count: deadlines.size, dead: countDead(db), shown: shown.sort((a, b) => a.left - b.left) };
 }
 
 export function lazyFreeView({ jobs, pendingBytes }: LazyFreeQueue): LazyFreeView {

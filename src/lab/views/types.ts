@@ -46,6 +46,8 @@ export interface ScanView {
 
 export interface DeadlinesView {
   count: number;
+  /** How many of them have passed; undefined past 4,096 deadlines. */
+  dead?: number;
   /** Up to 32, soonest first; an even sample if there are more. `left` is in ms, and below 0 for a dead key. */
   shown: { key: string; left: number }[];
 }
@@ -94,6 +96,10 @@ export interface View {
   elapsed: number;
   db: number;
   keyCount: number;
+  /** The first 16 databases that hold keys. */
+  databases: { db: number; keyCount: number }[];
+  /** Who the latest command's client is logged in as. */
+  user: string;
   usedBytes: number;
   isBackgroundHeld: boolean;
   dict: DictView;
