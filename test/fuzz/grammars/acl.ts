@@ -3,7 +3,9 @@ import { custom, type Grammar, neverQueued, pick, verbatim, weighted } from '../
 const HASH_OF_A = 'ca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb';
 const STABLE_LOG_FIELDS = 10;
 
-const stableLogFields = (entries) => [entries].flat().map((entry) => entry.slice(0, STABLE_LOG_FIELDS));
+// Inside an EXEC that subscribes, a summary may be handed another command's reply.
+const stableLogFields = (entries) => [entries].flat().map((entry) => entry?.slice?.(0, STABLE_LOG_FIELDS) ?? entry);
+const lengthOf = (reply) => reply?.length ?? reply;
 const calling = (lua: string): string => `EVAL 'return redis.${lua}(unpack(ARGV))' 0`;
 
 /** Those whose keys or channels take some finding. */
@@ -118,10 +120,7 @@ export default {
       ),
       weighted(2, 'AUTH [user] password'),
       weighted(3, "AUTH 'default' password"),
-      weighted(
-        0.5,
-        custom('HELLO (2|3) AUTH user password', (reply) => reply.length),
-      ),
+      weighted(0.5, custom('HELLO (2|3) AUTH user password', lengthOf)),
       weighted(0.3, 'ACL DELUSER user...'),
     ].map(neverQueued),
     weighted(2, 'ACL GETUSER user'),
@@ -129,10 +128,7 @@ export default {
     weighted(2, custom('ACL LOG [count]', stableLogFields)),
     weighted(0.1, custom('ACL LOG RESET', stableLogFields)),
     weighted(0.2, 'ACL (LOAD|SAVE|CAT)'),
-    weighted(
-      0.2,
-      custom('ACL GENPASS [count]', (password) => password.length),
-    ),
+    weighted(0.2, custom('ACL GENPASS [count]', lengthOf)),
     weighted(8, `(${REQUESTS.join('|')})`),
     weighted(6, `ACL DRYRUN user (${REQUESTS.join('|')}|(SUBSCRIBE|PSUBSCRIBE|SSUBSCRIBE|UNSUBSCRIBE) name...)`),
     weighted(3, verbatim(`(${['call', 'pcall', 'acl_check_cmd'].map(calling).join('|')}) (${REQUESTS.join('|')})`)),
