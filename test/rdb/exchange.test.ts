@@ -8,7 +8,7 @@ import { loadGrammars, sequences } from '../fuzz/sequences.js';
 import { EngineConnection } from '../support/engine-target.js';
 import { LIVE, startRedis } from '../support/redis-server.js';
 import { encodeCommand } from '../support/resp.js';
-import { callsTo, onRedis, survey } from './survey.js';
+import { callsTo, DATABASES, onRedis, survey } from './survey.js';
 
 const FAMILIES = ['strings', 'lists', 'sets', 'sorted-sets', 'hashes', 'streams'];
 const RUNS = { seed: Number(process.env.KEYSPACE_SEED ?? 1), numRuns: Number(process.env.KEYSPACE_RUNS ?? 25) };
@@ -33,6 +33,11 @@ function played({ config, groups }) {
 test.each(FAMILIES)('random %s survive a reload', (family) => {
   const property = fc.property(sequencesOf(family), (sequence) => {
     const redis = played(sequence).connect();
+    // A reload drops dead keys, and so does a scan.
+    for (let db = 0; db < DATABASES; db++) {
+      redis.select(db);
+      redis.scan('0', { count: 10_000 });
+    }
     const before = redis.debugDigest();
     redis.debugReload();
     expect(redis.debugDigest()).toBe(before);

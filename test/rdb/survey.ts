@@ -6,7 +6,7 @@ import { encodeCommand, isError, plain, show } from '../support/resp.js';
 import { SocketConnection } from '../support/socket-connection.js';
 
 export const FIXTURES = 'test/rdb/fixtures';
-const DATABASES = 16;
+export const DATABASES = 16;
 const LONGEST_SHOWN = 100;
 
 function caller(send) {
