@@ -1,5 +1,5 @@
 // Builds dist/page/: the lab, as static files that need nothing else.
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import highlighter from 'highlight.js';
 import { build } from 'rolldown';
@@ -7,6 +7,8 @@ import { notices } from './build-notices.mjs';
 
 const FOLDER = 'dist/page';
 const STYLES = ['theme', 'layout', 'controls', 'panels', 'source'];
+/** Inline, because a browser fetches a page's icon again whenever its address changes. */
+const ICON = `data:image/svg+xml;base64,${readFileSync('page/icon.svg', 'base64')}`;
 
 /** A classic script, because a browser refuses modules to a page that is opened from disk. */
 function bundle(input, plugins = []) {
@@ -19,10 +21,10 @@ function sourcePage(path) {
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'self'; img-src 'self'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'self'; img-src data:">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${path}</title>
-<link rel="icon" href="${root}icon.svg">
+<link rel="icon" href="${ICON}">
 <link rel="stylesheet" href="${root}lab.css">
 <main class="source"><h1>${path}</h1><pre>${code}</pre></main>
 </html>
@@ -48,6 +50,6 @@ export async function buildPage(sources) {
   write('lab.js', page.output[0].code);
   write('lab.css', STYLES.map((name) => readFileSync(`page/styles/${name}.css`, 'utf8')).join('\n'));
   write('NOTICES.txt', `${readFileSync('LICENSE', 'utf8')}\n${notices([worker, page])}`);
-  for (const name of ['index.html', 'icon.svg']) cpSync(`page/${name}`, `${FOLDER}/${name}`);
+  write('index.html', readFileSync('page/index.html', 'utf8').replace('icon.svg', ICON));
   for (const path of new Set(sources)) write(`source/${path}.html`, sourcePage(path));
 }

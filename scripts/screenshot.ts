@@ -12,6 +12,7 @@ try {
   await page.goto(`${lab.url}#${link}`);
   await settled(page);
   await page.locator('.departed').first().waitFor();
+  await page.getByText('Take a lesson').click();
   await page.screenshot({ path: 'docs/images/lab.png', animations: 'disabled' });
 } finally {
   await Promise.all([browser.close(), lab.stop()]);

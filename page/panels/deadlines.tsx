@@ -1,4 +1,5 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
+import type { View } from '../../src/lab/index.js';
 import { counted, span } from '../../src/lab/wording.js';
 import { Key, type PanelProps, percent } from './shared.js';
 
@@ -6,22 +7,30 @@ import { Key, type PanelProps, percent } from './shared.js';
 const MOST_ROWS = 8;
 
 interface Row {
-  /** The time left to each of its keys, soonest first. */
+  readonly label: ComponentChildren;
+  readonly isDead: boolean;
+  /** The time left to each of its keys that is drawn, soonest first. */
   readonly lefts: number[];
-  readonly key?: string;
 }
 
-function rowsOf(shown: { key: string; left: number }[]): Row[] {
-  if (shown.length <= MOST_ROWS) return shown.map(({ key, left }) => ({ key, lefts: [left] }));
-  const lefts = shown.map(({ left }) => left);
-  const groups = [lefts.filter((left) => left < 0), lefts.filter((left) => left >= 0)];
-  return groups.filter((group) => group.length > 0).map((group) => ({ lefts: group }));
+function rowsOf(view: View): Row[] {
+  const { count, dead, shown } = view.deadlines;
+  if (count <= MOST_ROWS) {
+    return shown.map(({ key, left }) => ({ label: <Key name={key} view={view} />, isDead: left < 0, lefts: [left] }));
+  }
+  return [true, false].flatMap((isDead) => {
+    const lefts = shown.map(({ left }) => left).filter((left) => left < 0 === isDead);
+    const size = dead === undefined ? lefts.length : isDead ? dead : count - dead;
+    const label = dead === undefined ? `${size} of the ${shown.length}` : counted(size, 'key');
+    return size === 0 ? [] : { label: <span>{label}</span>, isDead, lefts };
+  });
 }
 
-function distance({ lefts }: Row): string {
+function distance({ isDead, lefts }: Row): string {
+  if (lefts.length === 0) return `${isDead ? 'dead' : 'alive'}, none drawn`;
   const ends = [...new Set([lefts[0], lefts.at(-1)!].map(Math.abs))].sort((a, b) => a - b);
   const time = ends.map(span).join(' to ');
-  return lefts[0] < 0 ? `dead for ${time}` : `${time} left`;
+  return isDead ? `dead for ${time}` : `${time} left`;
 }
 
 /** A time line from the engine's start, with a row for each key: it ends at the key's deadline. */
@@ -34,22 +43,18 @@ export function Deadlines({ view }: PanelProps): VNode {
   return (
     <>
       <p class="faint">
-        {counted(count, 'key has', 'keys have')} one{isSample && `; ${shown.length} are drawn`}. ◆ is still to come. ✕
-        has passed: that key is dead, but still stored.
+        {counted(count, 'key has', 'keys have')} one{isSample && `; a sample of ${shown.length} is drawn`}. ◆ is still
+        to come. ✕ has passed: that key is dead, but still stored.
       </p>
       <div class="time-line">
         <div class="track axis">
           <span style={{ left: percent(at(0)), translate: percent(-at(0)) }}>now: {span(view.elapsed)}</span>
         </div>
-        {rowsOf(shown).map((row, i) => (
-          <div key={i} class="deadline" data-dead={row.lefts[0] < 0}>
-            {row.key === undefined ? (
-              <span>{counted(row.lefts.length, 'key')}</span>
-            ) : (
-              <Key name={row.key} view={view} />
-            )}
+        {rowsOf(view).map((row, i) => (
+          <div key={i} class="deadline" data-dead={row.isDead}>
+            {row.label}
             <div class="track" aria-hidden="true">
-              <span class="life" style={{ width: percent(at(row.lefts.at(-1)!)) }} />
+              <span class="life" style={{ width: percent(at(row.lefts.at(-1) ?? -Infinity)) }} />
               <span class="now-line" style={{ left: percent(at(0)) }} />
               {[...new Set(row.lefts)].map((left, n) => (
                 <span key={n} class="end" style={{ left: percent(at(left)) }}>

@@ -2,13 +2,13 @@ import type { VNode } from 'preact';
 import type { RankedKey, View } from '../../src/lab/index.js';
 import { figure } from '../../src/lab/wording.js';
 import { Motion } from './motion.js';
-import { Key, type PanelProps } from './shared.js';
+import { Key, latest, type PanelProps } from './shared.js';
 
-export function Eviction({ view, lineEvents }: PanelProps): VNode {
+export function Eviction({ view, steps }: PanelProps): VNode {
   if (!view.eviction) return <p class="faint">There is no memory limit, so nothing is evicted.</p>;
   const { policy, maxBytes, pool, exact } = view.eviction;
   const excess = view.usedBytes - maxBytes;
-  const victim = lineEvents.findLast((event) => event.kind === 'victim-chosen');
+  const victim = latest(steps, 'victim-chosen');
   return (
     <>
       <p class="faint">

@@ -42,7 +42,7 @@ export function Panels(props: { timeline: Timeline; position: number; bookmark: 
   const names = useMemo(() => panelsFor(timeline, bookmark), [timeline]);
   const peakBytes = useMemo(() => Math.max(1, ...timeline.frames.map(({ view }) => view.usedBytes)), [timeline]);
   const view = timeline.viewAt(position);
-  const lineEvents = timeline.framesOf(timeline.frameAt(position)?.turn ?? 0, position).map(({ event }) => event);
+  const steps = timeline.framesOf(timeline.frameAt(position)?.turn ?? 0, position);
   return (
     <>
       {names.map((name) => {
@@ -50,7 +50,7 @@ export function Panels(props: { timeline: Timeline; position: number; bookmark: 
         return (
           <section key={name} class="panel" aria-label={title}>
             <h2>{title}</h2>
-            <Body view={view} event={lineEvents.at(-1)} lineEvents={lineEvents} peakBytes={peakBytes} />
+            <Body view={view} event={steps.at(-1)?.event} steps={steps} peakBytes={peakBytes} />
           </section>
         );
       })}

@@ -1,13 +1,17 @@
 import type { VNode } from 'preact';
-import type { TraceEvent, View } from '../../src/lab/index.js';
+import type { Step, TraceEvent, View } from '../../src/lab/index.js';
 
 export interface PanelProps {
   view: View;
   event: TraceEvent | undefined;
-  /** The events of the current line so far, ending with `event`. */
-  lineEvents: TraceEvent[];
+  /** The steps of the current line so far, ending with this one. */
+  steps: Step[];
   /** The most memory in use at any step, which gives gauges a scale that holds still. */
   peakBytes: number;
+}
+
+export function latest<Kind extends TraceEvent['kind']>(steps: Step[], kind: Kind) {
+  return steps.findLast(({ event }) => event.kind === kind)?.event as (TraceEvent & { kind: Kind }) | undefined;
 }
 
 export function percent(fraction: number): string {

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { SLOT_COUNT } from '../../src/base/slots.js';
 import type { SlotsView } from '../../src/lab/index.js';
 import { counted } from '../../src/lab/wording.js';
-import { type PanelProps, percent } from './shared.js';
+import { latest, type PanelProps, percent } from './shared.js';
 
 /** A range narrower than this has no room for a label, and is named only in the list of nodes. */
 const NARROW = SLOT_COUNT / 50;
@@ -13,11 +13,11 @@ function standingOut({ nodes, busiest }: SlotsView): SlotsView['busiest'] {
   return sum(busiest) === sum(nodes) ? busiest : busiest.filter(({ keyCount }) => keyCount > busiest.at(-1)!.keyCount);
 }
 
-export function Slots({ view: { slots }, lineEvents }: PanelProps): VNode {
+export function Slots({ view: { slots }, steps }: PanelProps): VNode {
   if (!slots) return <p class="faint">This engine is not in a cluster.</p>;
   const { nodes, moving } = slots;
   const busiest = standingOut(slots);
-  const routed = lineEvents.findLast((event) => event.kind === 'slot-routed');
+  const routed = latest(steps, 'slot-routed');
   const fullestSlot = Math.max(...busiest.map(({ keyCount }) => keyCount));
   const fullestNode = Math.max(1, ...nodes.map(({ keyCount }) => keyCount));
   const at = (slot: number): string => percent(slot / SLOT_COUNT);

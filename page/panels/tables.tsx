@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { BucketView, TableName, TableView, TraceEvent, View } from '../../src/lab/index.js';
 import { binary, counted, figure } from '../../src/lab/wording.js';
 import { Motion } from './motion.js';
-import { Bits, Key, type PanelProps, percent } from './shared.js';
+import { Bits, Key, latest, type PanelProps, percent } from './shared.js';
 
 /** A table with more buckets than this is set in columns. */
 const TALLEST = 8;
@@ -14,21 +14,29 @@ interface TableProps {
   table: TableView;
 }
 
-export function Tables({ view, event, lineEvents }: PanelProps): VNode {
-  const { main, target, insideKey, slot } = view.dict;
-  const hashed = lineEvents.findLast((candidate) => candidate.kind === 'key-hashed');
+/** Names the table that is shown. */
+function placeOf({ db, slots, dict: { slot, insideKey } }: View): string {
+  const parts = [slots ? `Node ${slots.node + 1}` : `Database ${db}`];
+  if (slot !== undefined) parts.push(`slot ${slot}`);
+  if (insideKey !== undefined) parts.push(`inside “${insideKey}”`);
+  return parts.join(', ');
+}
+
+export function Tables({ view, event, steps }: PanelProps): VNode {
+  const { main, target } = view.dict;
+  const hashed = latest(
+    steps.filter((step) => placeOf(step.view) === placeOf(view)),
+    'key-hashed',
+  );
   return (
     <>
       <p class="faint">
-        <b>
-          {view.slots && `Node ${view.slots.node + 1}, ${slot === undefined ? '' : `slot ${slot}, `}`}
-          {view.slots ? 'database' : 'Database'} {view.db}
-          {insideKey !== undefined && `, inside “${insideKey}”`}.
-        </b>{' '}
+        <b>{placeOf(view)}.</b>{' '}
         {main.bucketCount === 0
           ? 'It has no buckets until it gets a key.'
           : `Each row is a bucket: its number${main.load ? '' : ', the same in binary,'} and its chain of keys.`}
       </p>
+      <Databases view={view} />
       {main.bucketCount > 0 && (
         <Motion class="tables" step={view}>
           <Table view={view} event={event} name="main" table={main} />
@@ -37,6 +45,18 @@ export function Tables({ view, event, lineEvents }: PanelProps): VNode {
       )}
       {hashed && main.bucketCount > 0 && <Hash name={hashed.key} hash={hashed.hash} tables={[main, target]} />}
     </>
+  );
+}
+
+/** Shown only once there is more to the server than its first database and its default user. */
+function Databases({ view: { db, databases, user } }: { view: View }): VNode | null {
+  const others = databases.filter((other) => other.db !== db);
+  if (others.length === 0 && user === 'default') return null;
+  return (
+    <p>
+      Logged in as <b>{user}</b>.
+      {others.map((other) => ` Database ${other.db} holds ${counted(other.keyCount, 'key')}, in a table of its own.`)}
+    </p>
   );
 }
 

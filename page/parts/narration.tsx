@@ -6,7 +6,7 @@ export function Sentence({ step: { event, sentence } }: { step: Step }): VNode {
   if (event.kind !== 'reply') return <>{sentence}</>;
   return (
     <>
-      The reply: <samp>{sentence}</samp>
+      The reply: <samp>{event.brief}</samp>
     </>
   );
 }

@@ -9,14 +9,18 @@ export function Welcome({ session }: { session: Session }): VNode {
   return (
     <nav class="lesson" aria-label="Lessons">
       <h2>How Redis keeps its keys</h2>
-      <p>A real engine runs in this page, and every picture comes from its trace. Take a lesson:</p>
-      <ol class="contents">
-        {lessons.map(({ name, title }) => (
-          <li key={name}>
-            <a href={lessonHref(name)}>{title}</a>
-          </li>
-        ))}
-      </ol>
+      <p>A real engine runs in this page, and every picture comes from its trace.</p>
+      {/* It folds away to make room for the user's own commands. */}
+      <details open={session.script.lines.length === 0}>
+        <summary>Take a lesson</summary>
+        <ol class="contents">
+          {lessons.map(({ name, title }) => (
+            <li key={name}>
+              <a href={lessonHref(name)}>{title}</a>
+            </li>
+          ))}
+        </ol>
+      </details>
       <p>Or type any Redis command below. Try these:</p>
       <p class="buttons">
         {SUGGESTIONS.map((line) => (

@@ -25,6 +25,8 @@ export function launchChromium(): Promise<Browser> {
   });
 }
 
+export type ServedLab = Awaited<ReturnType<typeof serveLab>>;
+
 /** Runs the built `keyspace lab` on a free port. */
 export async function serveLab() {
   const child = spawn(process.execPath, ['dist/cli.js', 'lab', '--port', '0'], {
@@ -35,7 +37,7 @@ export async function serveLab() {
   const url = /http:\S+/.exec(String(firstLine))?.[0];
   if (!url) throw new Error('keyspace lab did not start. Has the package been built?');
   const stop = () => {
-    child.kill();
+    child.kill('SIGINT');
     return exited;
   };
   return { url, stop };
