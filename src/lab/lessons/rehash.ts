@@ -16,9 +16,9 @@ export const rehash: Lesson = {
       lines: ['SET lime green'],
       answer: 'Those of one bucket',
       explanation:
-        'It makes a second table, of 8 buckets, moves one bucket, and puts "lime" in the new table. Moving millions ' +
-        'of keys at once would stop every client, so for a while both tables are live. The rehash index marks the ' +
-        'next old bucket in line.',
+        'It makes a table of 8 buckets, moves one bucket there, and adds "lime" by its last three bits, 111. Moving ' +
+        'millions of keys at once would stop every client, so for a while both tables are live. The rehash index ' +
+        'marks the next old bucket in line.',
     },
     {
       text:
