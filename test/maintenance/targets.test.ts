@@ -1,5 +1,6 @@
 // The same work must give the same result on every server, through every client.
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { keySlot } from '../../src/index.js';
 import { audit, deleteByPattern, scanKeys, scanPages } from '../../src/maintenance/index.js';
 import { brief, collect, family, names, onEveryTarget } from './setups.js';
 
@@ -106,6 +107,22 @@ onEveryTarget(({ site, connect, isLocal }) => {
     // A new key has 5, and its first use makes that 6. Redis takes one off when the minute turns.
     expect(Math.max(...(await frequencies()))).toBeLessThanOrEqual(5);
   });
+
+  if (site.isCluster) {
+    test('a slot that is half moved is audited and deleted whole', async () => {
+      const [from, slot] = [site.adminFor('m'), keySlot('m')];
+      const to = site.admins.find((admin) => admin !== from);
+      await site.fill(names('{m}:old', 10));
+      onTestFinished(() => site.everywhere('CLUSTER', 'SETSLOT', slot, 'STABLE'));
+      await to.call('CLUSTER', 'SETSLOT', slot, 'IMPORTING', await from.call('CLUSTER', 'MYID'));
+      await from.call('CLUSTER', 'SETSLOT', slot, 'MIGRATING', await to.call('CLUSTER', 'MYID'));
+      for (const key of names('{m}:new', 10)) await Promise.all([to.call('ASKING'), to.call('SET', key, 'x')]);
+      const target = await connect();
+      expect(await audit(target)).toMatchObject({ families: [{ types: { string: 20 } }], unchecked: [] });
+      expect(await deleteByPattern(target, '{m}:*')).toMatchObject({ deleted: 20 });
+      expect(await site.keys()).toEqual([]);
+    });
+  }
 
   if (isLocal) return;
 
