@@ -1,5 +1,15 @@
 import { idOf } from '../support/cluster-target.js';
-import { custom, migrate, scenario, sleep, stopNode, unordered, waitFor } from '../support/conformance.js';
+import {
+  custom,
+  migrate,
+  save,
+  scenario,
+  sleep,
+  stopNode,
+  unordered,
+  waitFor,
+  within,
+} from '../support/conformance.js';
 
 // The key `b` is in slot 3300 on node a, `bar` in 5061 on node a, `c` in 7365 on node b, and `a` in 15495 on node c.
 const [A, B] = [idOf('a'), idOf('b')];
@@ -152,7 +162,8 @@ scenario(
     migrate('{b}h', 'b'),
     'GET b',
     'MGET b {b}2',
-    ...['b> ASKING', 'b> PEXPIRETIME b', 'b> GET b'],
+    // MIGRATE sends the time left, so on Redis the deadline slips by the time in transit.
+    ...['b> ASKING', within('b> PEXPIRETIME b', 4102444800000, 4102444805000), 'b> GET b'],
     ...['b> ASKING', 'b> HPEXPIRETIME {b}h FIELDS 2 f g'],
     ...['b> ASKING', 'b> PING', 'b> GET b'],
     ...['b> ASKING', 'b> NOPE', 'b> GET b'],
@@ -288,6 +299,34 @@ scenario(
     'CLUSTER DELSLOTS 5061',
     GOSSIP,
     script("return redis.call('GET', 'bar')"),
+  ],
+  { cluster, protocols: [2] },
+);
+
+scenario(
+  'routing comes after the login and ACL, and before the memory limit',
+  [
+    'ACL SETUSER app on nopass ~a ~b +get +set +mget',
+    'a2> AUTH app x',
+    ...['a2> GET c', 'a2> DEL a', 'a2> MGET a c', 'a2> MGET a b', 'a2> GET a'],
+    ...['a3> SUBSCRIBE news', 'a3> GET a', 'a3> GET b'],
+    'CONFIG SET maxmemory 1',
+    ...['SET a 1', 'MSET a 1 b 2', 'SET b 1'],
+  ],
+  { cluster, protocols: [2] },
+);
+
+scenario(
+  'a key is carried by DUMP and RESTORE',
+  [
+    'SET b 1',
+    ...START_MOVE,
+    save('payload', 'DUMP b'),
+    'b> RESTORE b 0 {{payload}}',
+    ...['b> ASKING', 'b> RESTORE b 0 {{payload}}'],
+    'DEL b',
+    'GET b',
+    ...['b> ASKING', 'b> GET b'],
   ],
   { cluster, protocols: [2] },
 );

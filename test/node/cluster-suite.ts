@@ -90,7 +90,7 @@ export function clusterSuite(transport: Transport): void {
   ];
 
   // The tags b, bar and f are on node 0, c on node 1, and a on node 2.
-  describe.each(clients)('$name', ({ open }) => {
+  describe.each(clients)('$name', ({ name, open }) => {
     let rig: Rig;
     let app: Awaited<ReturnType<typeof open>>;
     beforeAll(async () => {
@@ -150,6 +150,17 @@ export function clusterSuite(transport: Transport): void {
       expect(await app.spublish('c', 'hello')).toBe(1);
       await eventually(() => expect(heard).toEqual(['hello']));
       expect(await rig.call(1, 'PUBSUB', 'SHARDCHANNELS')).toEqual(['c']);
+    });
+
+    // node-redis 5 does not, on real Redis either.
+    test.skipIf(name.startsWith('node-redis 5'))('subscribes again when a shard channel moves', async () => {
+      const heard = [];
+      await app.listen('ssubscribe', '{c}moving', (message) => heard.push(message));
+      await (await rig.startMove('c', 1, 0)).finish();
+      // ioredis learns of the move from a redirection.
+      await app.client.get('c');
+      await eventually(async () => expect(await app.spublish('{c}moving', 'again')).toBe(1));
+      await eventually(() => expect(heard).toEqual(['again']));
     });
 
     test('is told that the cluster is down when a master is', async () => {
