@@ -4,6 +4,9 @@ import { figure } from '../../src/lab/wording.js';
 import { Motion } from './motion.js';
 import { Key, latest, type PanelProps } from './shared.js';
 
+/** A longer ranking is set in columns. */
+const TALLEST = 8;
+
 export function Eviction({ view, steps }: PanelProps): VNode {
   if (!view.eviction) return <p class="faint">There is no memory limit, so nothing is evicted.</p>;
   const { policy, maxBytes, pool, exact } = view.eviction;
@@ -25,7 +28,7 @@ export function Eviction({ view, steps }: PanelProps): VNode {
       {victim && (
         <p class="aside">
           Evicted: <b>{victim.key}</b>
-          {victim.standing && `, ${victim.standing}`}.
+          {victim.standing && `, ${victim.standing} when sampled`}.
           {victim.betterVictims !== undefined && ` Better victims that were left: ${figure(victim.betterVictims)}.`}
         </p>
       )}
@@ -38,7 +41,7 @@ function Ranking({ title, keys, view }: { title: string; keys: RankedKey[]; view
     <Motion class="ranking" step={view}>
       <h3>{title}</h3>
       {keys.length === 0 && <p class="faint">None yet.</p>}
-      <ol>
+      <ol data-long={keys.length > TALLEST}>
         {keys.map(({ key, standing }, i) => (
           <li key={i}>
             <Key name={key} view={view} /> {standing}

@@ -19,7 +19,7 @@ export function LazyFree({ view, peakBytes }: PanelProps): VNode {
           : `${counted(count, 'value waits', 'values wait')} to be freed: out of every command's reach, but still in memory.`}
       </p>
       <ol class="gauges">
-        {row('reachable', <span>In reach</span>, view.usedBytes - bytes, false)}
+        {row('reachable', <span>Live memory</span>, view.usedBytes - bytes, false)}
         {jobs.map(({ key, bytes: size }, i) => {
           const name = key === undefined ? 'a flushed database' : <Key name={key} view={view} />;
           return row(i, <span>Waiting: {name}</span>, size, true);

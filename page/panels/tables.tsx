@@ -79,6 +79,8 @@ function Hash({ name, hash, tables }: { name: string; hash: number; tables: (Tab
 function Table({ view, event, name, table }: TableProps): VNode {
   const { rehashIndex, target } = view.dict;
   const { bucketCount, entryCount, buckets, load } = table;
+  // A long run of emptied buckets would push the rest out of sight. The last one stays, as its keys may just have left.
+  const folded = name === 'main' && !load && rehashIndex! > TALLEST ? rehashIndex! - 1 : 0;
   return (
     <div class="table" data-table={name} data-long={buckets.length > TALLEST}>
       <h3>
@@ -88,7 +90,8 @@ function Table({ view, event, name, table }: TableProps): VNode {
       </h3>
       {load && <Summary table={table} load={load} rehashIndex={name === 'main' ? rehashIndex : undefined} />}
       <ol>
-        {buckets.map((bucket) => (
+        {folded > 0 && <li class="folded">0 to {folded - 1}: emptied</li>}
+        {buckets.slice(folded).map((bucket) => (
           <Bucket key={bucket.bucket} view={view} event={event} name={name} table={table} chain={bucket} />
         ))}
       </ol>

@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useReducer } from 'preact/hooks';
-import { Panels } from '../panels/index.js';
 import type { Session } from '../session.js';
 import { Clock } from './clock.js';
 import { CommandLine } from './command-line.js';
 import { Header } from './header.js';
 import { LessonCard } from './lesson-card.js';
 import { Narration } from './narration.js';
-import { Story } from './story.js';
+import { Picture } from './picture.js';
 import { Transcript } from './transcript.js';
 import { Transport } from './transport.js';
 import { Welcome } from './welcome.js';
@@ -38,11 +37,7 @@ export function App({ session }: { session: Session }): VNode {
               <Transport session={session} timeline={timeline} />
             </section>
             <Clock session={session} view={timeline.viewAt(position)} />
-            {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it. */}
-            <section class="panels" aria-label="The engine" tabIndex={0}>
-              <Panels timeline={timeline} position={position} bookmark={script.lesson} />
-              <Story session={session} timeline={timeline} />
-            </section>
+            <Picture session={session} timeline={timeline} />
           </div>
         )}
         <section class="console" aria-label="Console">

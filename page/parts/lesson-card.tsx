@@ -24,7 +24,9 @@ export function LessonCard({ session, bookmark }: Props): VNode {
   const [heading, answer] = [useRef<HTMLHeadingElement>(null), useRef<HTMLDivElement>(null)];
   useLayoutEffect(() => heading.current!.focus(), [name, number]);
   useLayoutEffect(() => {
-    if (prediction !== undefined) document.getElementById('step')!.focus();
+    if (prediction === undefined) return;
+    document.getElementById('step')!.focus();
+    document.querySelector('.stage')!.scrollIntoView();
   }, [prediction]);
   useLayoutEffect(() => {
     if (isAnswered && !document.activeElement?.matches('input, select')) answer.current!.focus();

@@ -26,6 +26,9 @@ export function Story({ session, timeline }: { session: Session; timeline: Timel
       <ol start={first - start + 1}>
         {timeline.frames.slice(first, position).map((frame, i) => (
           <li key={first + i} aria-current={first + i + 1 === position}>
+            {timeline.after(frame.turn) === first + i && frame.event.kind !== 'command-started' && (
+              <code>{timeline.lines[frame.turn]}: </code>
+            )}
             <Sentence step={frame} />
           </li>
         ))}
