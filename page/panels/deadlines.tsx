@@ -43,8 +43,8 @@ export function Deadlines({ view }: PanelProps): VNode {
   return (
     <>
       <p class="faint">
-        {counted(count, 'key has', 'keys have')} one{isSample && `; a sample of ${shown.length} is drawn`}. ◆ is still
-        to come. ✕ has passed: that key is dead, but still stored.
+        {counted(count, 'key has', 'keys have')} one{isSample && `; a sample of ${shown.length} is drawn`}. ◆ is to
+        come. ✕ is dead, but still stored.
       </p>
       <div class="time-line">
         <div class="track axis">

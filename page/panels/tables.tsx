@@ -6,6 +6,8 @@ import { Bits, Key, latest, type PanelProps, percent } from './shared.js';
 
 /** A table with more buckets than this is set in columns. */
 const TALLEST = 8;
+/** Up to this many buckets fit on a screen whole. */
+const MOST_UNFOLDED = 16;
 
 interface TableProps {
   view: View;
@@ -80,7 +82,7 @@ function Table({ view, event, name, table }: TableProps): VNode {
   const { rehashIndex, target } = view.dict;
   const { bucketCount, entryCount, buckets, load } = table;
   // A long run of emptied buckets would push the rest out of sight. The last one stays, as its keys may just have left.
-  const folded = name === 'main' && !load && rehashIndex! > TALLEST ? rehashIndex! - 1 : 0;
+  const folded = name === 'main' && !load && bucketCount > MOST_UNFOLDED && rehashIndex! > 2 ? rehashIndex! - 1 : 0;
   return (
     <div class="table" data-table={name} data-long={buckets.length > TALLEST}>
       <h3>

@@ -75,6 +75,13 @@ describe.runIf(BROWSER)('the controls in Chromium', () => {
     await expectText(page.locator('.transport'), new RegExp(`Play.* ${last} / ${last}`));
   });
 
+  test('the suggested lines all run', async () => {
+    const page = await open();
+    for (const line of await page.locator('.buttons button').allInnerTexts()) await press(page, line);
+    await expectText(page.locator('.now'), '.help');
+    expect(await page.locator('[data-failure=true]').count()).toBe(0);
+  });
+
   test('a typed line can wait at its first step', async () => {
     const page = await open();
     await page.getByRole('checkbox').check();

@@ -25,12 +25,12 @@ describe('stored links', () => {
     const timeline = timelineOf(replay);
     const { event, view } = timeline.frameAt(timeline.positionOf(replay));
     expect(event).toMatchObject({ kind: 'bucket-moved', bucket: 1 });
-    expect(view.dict.main.buckets.map(({ keys }) => keys.join())).toEqual(['', '', 'plum', 'pear']);
+    expect(view.dict.main.buckets.map(({ keys }) => keys.join())).toEqual(['', '', 'plum', '']);
     expect(view.dict.target.buckets.map(({ keys }) => keys.join())).toEqual([
       '',
       'fig',
       '',
-      '',
+      'pear',
       '',
       'apple',
       '',
@@ -83,7 +83,7 @@ describe('a link is refused', () => {
 
   test.each([
     null,
-    [],
+    'text',
     { ...plain, seed: -1 },
     { ...plain, seed: '1' },
     { ...plain, done: 0.5 },

@@ -39,8 +39,19 @@ describe.runIf(BROWSER)('the panels in Chromium', () => {
         .flatMap(({ effect }) => effect.target.closest('[data-table=target] .key')?.dataset.key ?? []);
     });
     expect(animated.sort()).toEqual(gliding);
-    await expectText(panel(page, 'Hash table'), 'Old table: 2 keys in 4 buckets, rehash index 0');
+    await expectText(panel(page, 'Hash table'), 'Old table: 1 key in 4 buckets, rehash index 0');
     await expectText(page.locator('.hash'), /apple [01]{29} 1 0 1 → old bucket 1, new bucket 5/);
+  });
+
+  test('a long table folds its emptied buckets, and scrolls to the one in question', async () => {
+    const page = await open(await linkTo(['.fill 33', '.rehash 10', 'GET key:17']), {
+      viewport: { width: 1024, height: 600 },
+    });
+    await expectText(page.locator('.folded'), /^0 to \d+: emptied$/);
+    await press(page, 'Back');
+    const { y, height } = await page.locator('.bucket[aria-current=true]').last().boundingBox();
+    expect(await page.locator('.panels').evaluate((box) => box.scrollTop)).toBeGreaterThan(0);
+    expect(y + height).toBeLessThanOrEqual(600);
   });
 
   test('the cursor is shown both ways, and the strip shows what a shrink makes it cover twice', async () => {

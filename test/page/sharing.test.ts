@@ -15,8 +15,8 @@ describe.runIf(BROWSER)('sharing the page, in Chromium', () => {
 
   async function expectMovingBucket(page) {
     await expectText(page.locator('.now'), 'GET apple');
-    expect(await chains(page)).toEqual([[], [], ['plum'], ['pear']]);
-    expect(await chains(page, 'target')).toEqual([[], ['fig'], [], [], [], ['apple'], [], ['lime']]);
+    expect(await chains(page)).toEqual([[], [], ['plum'], []]);
+    expect(await chains(page, 'target')).toEqual([[], ['fig'], [], ['pear'], [], ['apple'], [], ['lime']]);
   }
 
   test('stored links open', async () => {
