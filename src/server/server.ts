@@ -29,6 +29,8 @@ export interface ScriptLimits {
   callDepth?: number;
   /** How deeply the source may nest: 200 by default. */
   nesting?: number;
+  /** The real ms spent in commands that are not constant-time, such as KEYS: 5,000 by default. */
+  commandTime?: number;
 }
 
 export interface ServerOptions {

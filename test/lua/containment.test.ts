@@ -16,12 +16,22 @@ const RUNAWAYS = [
   ['steps', "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')"],
   ['steps', "string.find(('('):rep(100000), '%b()')"],
   ['steps', 'table.insert({}, -2e9, 1)'],
+  ['steps', "local s = ('\\200aB'):rep(1e5) for i = 1, 5 do s:upper() end"],
+  ['steps', "local s = ('x'):rep(3e5) for i = 1, 5 do s:reverse() end"],
+  ['steps', "cjson.encode(('/'):rep(2e5))"],
+  ['steps', "('%q'):format(('\\n'):rep(2e5))"],
+  ['steps', "local x = ('x'):rep(1000); x:rep(100):find(x .. 'y' .. x, 1, true)"],
+  ['steps', "local a, b = ('x'):rep(1e6), ('x'):rep(1e6) for i = 1, 100 do rawequal(a, b) end"],
   ['callDepth', 'local function f() return 1 + f() end f()'],
+  ['nesting', "string.find('', ('a?'):rep(1001))"],
+  ['nesting', "cmsgpack.unpack(('\\145'):rep(1001))"],
+  ['nesting', 'local c, t = cjson.new(), {} c.encode_max_depth(1e9) for i = 1, 1000 do t = {t} end c.encode(t)'],
   ['nesting', 'local t = setmetatable({}, {__index = function(t, k) return t[k] end}) return t.x'],
   ['nesting', 'local function f() pcall(f) end f()'],
   ['nesting', 'local function f() coroutine.wrap(f)() end f()'],
   ['nesting', "local c = cjson.new() c.decode_max_depth(1e9) c.decode(('['):rep(50000))"],
   ['memory', "string.rep('x', 2e9)"],
+  ['memory', "for i = 1, 20 do redis.call('SETRANGE', math.random(), 1e6, 'x') end"],
   ['memory', "local s = 'x' while true do s = s .. s end"],
   ['memory', 'local t = {} while true do t = {t, {}} end'],
   ['memory', "local s = ('x'):rep(10000) s:gsub('.', s)"],
@@ -73,11 +83,32 @@ describe('limits', () => {
     expect(() => redis.eval('local t = {} for i = 1, 60 do t = {t, t} end return t')).toThrow('memory limit');
   });
 
-  test('loading a library is limited too, and loads nothing', () => {
+  test.each(WRAPPERS)('a loop of slow commands is ended in %s', (wrapper) => {
+    const redis = createEngine({ scriptLimits: { steps: Infinity, commandTime: 5 } }).connect();
+    for (let i = 0; i < 1000; i++) redis.set(`key:${i}`, i);
+    // The cursor is a string, so it never equals 0.
+    const body = "repeat local page = redis.call('SCAN', 0, 'MATCH', 'none', 'COUNT', 1000) until page[1] == 0";
+    expect(() => redis.eval(wrapper.replace('BODY', body))).toThrow('ERR Script exceeded its commandTime limit of 5.');
+    expect(redis.eval("for i = 1, 20000 do redis.call('GET', 'key:1') end return 1")).toBe(1);
+  });
+
+  test('a script cannot start another, even when it may call anything', () => {
+    const redis = createEngine({ config: { 'enable-debug-command': 'yes' } }).connect();
+    redis.call('DEBUG', 'SET-DISABLE-DENY-SCRIPTS', 1);
+    const again = "return redis.call('EVAL', ARGV[1], 0, ARGV[1])";
+    expect(() => redis.eval(again, { args: [again] })).toThrow('ERR This Redis command is not allowed from script');
+  });
+
+  test('a library has a tenth of the steps to load, compiling apart, and its functions have them all', () => {
     const redis = createEngine({ scriptLimits }).connect();
-    const code = "#!lua name=l\nredis.register_function('f', function() end) while true do end";
-    expect(() => redis.functionLoad(code)).toThrow('steps limit');
+    const library = (rounds: number) => `#!lua name=l
+      local function work() for i = 1, ${rounds} do end return 1 end
+      redis.register_function('f', function() for i = 1, 5 do work() end return 1 end)
+      work() -- ${'x'.repeat(10_000)}`;
+    expect(() => redis.functionLoad(library(60_000))).toThrow('FUNCTION LOAD timeout');
     expect(redis.functionList()).toEqual([]);
+    redis.functionLoad(library(40_000));
+    expect(redis.fcall('f')).toBe(1);
   });
 
   test('engines share nothing', () => {

@@ -242,3 +242,16 @@ snippets(
   =cmsgpack.unpack_limit('\1\2', 1, 5)
   =cmsgpack.unpack_limit('\1\2', -1)`,
 );
+
+snippets(
+  'large keys, long needles and inherited errors',
+  String.raw`
+  =cjson.encode({[1735689600000] = 1, [1735689600001] = 2}), cjson.encode({1, 2, [2^31] = 1})
+  =cjson.encode({[2^40] = 1, [3] = 2}), cjson.encode({[2^40] = 1, [3] = 2, [2^33] = 1, [2] = 5})
+  =cjson.encode({[2^31 - 1] = 1})
+  =cjson.encode('/a\127/'), ('%q'):format('"a\0"'), ('@AZ[\96az{\201\233'):upper(), ('@AZ[\96az{\201\233'):lower()
+  local x = ('x'):rep(300) return (x .. x .. 'y'):find(x .. 'y', 1, true), x:find(x .. 'y', 1, true)
+  =#('a'):rep(1000):match(('a?'):rep(1000)), #cmsgpack.unpack(('\145'):rep(1000) .. '\1')
+  =pcall(error, setmetatable({}, {__index = {err = 'MY text'}}))
+  =cjson.decode('{"__proto__": {"constructor": 1}}'), ({}).constructor, ('').__proto__`,
+);

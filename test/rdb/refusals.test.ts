@@ -96,7 +96,7 @@ describe('loadRdb', () => {
     ['an unknown record', file(`${KEY} 99`), 'the record type 153 is unknown'],
     ['an array', file(`${KEY} 1c ${text('\x1b[2J')}`), 'arrays are not supported (key "\\x1b[2J" of database 0'],
     ['a broken library', file(`${KEY} f5 ${text('#!lua name=a\n)')}`), 'a function library does not load'],
-    ['an endless library', file(`f5 ${text('#!lua name=a\nwhile true do end')}`), 'steps limit'],
+    ['an endless library', file(`f5 ${text('#!lua name=a\nwhile true do end')}`), 'FUNCTION LOAD timeout'],
   ])('refuses %s, and changes nothing', (_, bytes, cause) => {
     const { engine, expectUntouched } = withData();
     const error = thrownBy(() => loadRdb(engine, bytes, { setClock: true }));

@@ -7,8 +7,14 @@ import { DebugSwitches } from '../../server/debug-switches.js';
 import { MemoryLimit, outOfMemoryError } from '../../server/memory-limit.js';
 import type { ScriptRun } from './script-run.js';
 
+function notAllowedInScript(): ReplyError {
+  return new ReplyError('ERR This Redis command is not allowed from script');
+}
+
 /** Why the script may not start, if there is a reason. */
-export function findStartRefusal({ client, flags, isReadOnlyCommand }: ScriptRun): ReplyError | undefined {
+export function findStartRefusal({ caller, client, flags, isReadOnlyCommand }: ScriptRun): ReplyError | undefined {
+  // Not even under DEBUG SET-DISABLE-DENY-SCRIPTS, as each script would have a budget of its own.
+  if (caller.caller !== undefined) return notAllowedInScript();
   if (flags?.has('no-cluster') && client.server.settings['cluster-enabled']) {
     return new ReplyError("ERR Can not run script on cluster, 'no-cluster' flag is set.");
   }
@@ -23,7 +29,7 @@ function checkArity(command: Command, argv: readonly Bytes[]): ReplyError | unde
 
 function checkAllowedInScript({ client }: ScriptRun, command: Command): ReplyError | undefined {
   if (!command.flags.has('noscript') || client.server.used(DebugSwitches)?.scriptsMayCallAnything) return undefined;
-  return new ReplyError('ERR This Redis command is not allowed from script');
+  return notAllowedInScript();
 }
 
 /** Why the user who started the script may not run the command. */

@@ -42,6 +42,7 @@ export const functionDumpCommands: CommandSpec[] = [
     usage: '',
     summary: 'Gives every library as a payload for FUNCTION RESTORE.',
     arity: 2,
+    differs: 'Compressed code may come out as other bytes, which Redis expands to the same text.',
     run({ server }) {
       const output = outputFor(server);
       writeLibraries(output, server.used(FunctionLibraries)?.sources ?? []);

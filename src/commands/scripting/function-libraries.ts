@@ -2,9 +2,10 @@ import { type Bytes, lowerCase } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
 import { library } from '../../lua/library/arguments.js';
 import { loadChunk } from '../../lua/load.js';
+import { budget, LimitError } from '../../lua/runtime/budget.js';
 import { call, protect } from '../../lua/runtime/calls.js';
 import { Table } from '../../lua/runtime/table.js';
-import { NO_RESULTS, type Results, type Value } from '../../lua/runtime/values.js';
+import { type Closure, NO_RESULTS, type Results, type Value } from '../../lua/runtime/values.js';
 import type { Server } from '../../server/server.js';
 import { apiError } from './error-tables.js';
 import { basicRedisLibrary } from './redis-library.js';
@@ -31,6 +32,20 @@ export type RestorePolicy = (typeof RESTORE_POLICIES)[number];
 const VALID_NAME = /^\w+$/;
 const INVALID_NAME =
   'Library names can only contain letters, numbers, or underscores(_) and must be at least one character long';
+
+/** Redis gives a library 500 ms to load, a tenth of the time after which it calls a script busy. */
+const SHARE_OF_STEPS_TO_LOAD = 1 / 10;
+
+/** Runs a library's own statements, and gives the error if they fail. */
+function runTopLevel(chunk: Closure): Bytes | undefined {
+  budget.steps = budget.limits.steps * SHARE_OF_STEPS_TO_LOAD;
+  try {
+    return protect<Bytes | undefined>(() => void call(chunk, []), describeError);
+  } catch (error) {
+    if (error instanceof LimitError && error.limit === 'steps') return 'ERR FUNCTION LOAD timeout';
+    throw error;
+  }
+}
 
 /** The libraries of FUNCTION LOAD. Library names are case-sensitive, and function names are not. */
 export class FunctionLibraries {
@@ -134,12 +149,8 @@ export class FunctionLibraries {
       globals.metatable = Table.of({ __index: seal(Table.of({ redis })) });
       const chunk = loadChunk(code, '@user_function', globals);
       if (typeof chunk === 'string') throw new ReplyError(`ERR Error compiling function: ${chunk}`);
-      protect(
-        () => call(chunk, []),
-        (error) => {
-          throw new ReplyError(`ERR Error registering functions: ${describeError(error)}`);
-        },
-      );
+      const problem = runTopLevel(chunk);
+      if (problem !== undefined) throw new ReplyError(`ERR Error registering functions: ${problem}`);
       globals.metatable.set('__index', sandbox.globals);
     });
     isLoading = false;

@@ -77,7 +77,7 @@ export const functionCommands: CommandSpec[] = [
     summary: 'Loads a library, and gives its name.',
     arity: -3,
     flags: 'write denyoom noscript',
-    differs: 'Loading is bounded by the scriptLimits option, not by a timeout of 500 ms.',
+    differs: 'Loading times out after a tenth of scriptLimits.steps, not after 500 ms.',
     run({ server }, argv) {
       const options = argv.slice(2, -1);
       const unknown = options.find((option) => keyword(option) !== 'replace');

@@ -7,6 +7,7 @@ import { withinLimits } from '../../lua/load.js';
 import { DEFAULT_LIMITS, LimitError, type Limits } from '../../lua/runtime/budget.js';
 import { call, protect } from '../../lua/runtime/calls.js';
 import { toBytes } from '../../lua/runtime/numbers.js';
+import { index } from '../../lua/runtime/operations.js';
 import { running } from '../../lua/runtime/stack.js';
 import { listTable, Table } from '../../lua/runtime/table.js';
 import { first, type LuaFunction, type Value } from '../../lua/runtime/values.js';
@@ -41,7 +42,11 @@ export function checkKeyCount(count: number, argv: readonly Bytes[]): number {
 /** The error line for a value that a script threw. */
 export function describeError(error: Value): Bytes {
   if (!(error instanceof Table)) return beforeNul(`ERR ${toDisplayString(error) as Bytes}`);
-  return beforeNul(toBytes(error.get('err')) ?? 'ERR unknown error');
+  const text = protect(
+    () => index(error, 'err'),
+    () => undefined,
+  );
+  return beforeNul(toBytes(text) ?? 'ERR unknown error');
 }
 
 /** Where the script is, for the end of an error line. */

@@ -4,6 +4,7 @@ import { openLibraries } from '../../lua/library/index.js';
 import { withinLimits } from '../../lua/load.js';
 import { DEFAULT_LIMITS } from '../../lua/runtime/budget.js';
 import { toBytes } from '../../lua/runtime/numbers.js';
+import { index } from '../../lua/runtime/operations.js';
 import { errorHere } from '../../lua/runtime/stack.js';
 import { Table } from '../../lua/runtime/table.js';
 import type { Results, Value } from '../../lua/runtime/values.js';
@@ -21,7 +22,7 @@ function pcall(args: Value[]): Results {
   const outcome = protectedCall(anyAt(args, 0), args.slice(1), (error) => error);
   const [succeeded, error] = outcome;
   if (succeeded || !(error instanceof Table)) return outcome;
-  const text = error.get('err');
+  const text = index(error, 'err');
   return toBytes(text) === undefined ? [false, error, text] : [false, text];
 }
 

@@ -1,7 +1,9 @@
 import type { Bytes } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
+import { allocate, budget, LimitError } from '../../lua/runtime/budget.js';
 import type { Reply } from '../../protocol/reply.js';
 import { Client, type ClientOutput } from '../../server/client.js';
+import type { Command } from '../../server/command-table.js';
 import { executeNested } from '../../server/execute.js';
 import { findCallRefusal } from './checks.js';
 import type { ScriptFlag } from './flags.js';
@@ -21,6 +23,7 @@ export class ScriptRun {
   /** Started by one of the `_RO` commands. */
   readonly isReadOnlyCommand: boolean;
   hasWritten = false;
+  private commandMicros = 0;
 
   constructor(caller: Client, flags: ScriptRun['flags'], isReadOnlyCommand: boolean) {
     this.caller = caller;
@@ -43,6 +46,19 @@ export class ScriptRun {
       return refusal;
     }
     this.hasWritten ||= command!.flags.has('write');
-    return executeNested(this.client, command!, argv);
+    return command!.isQuick ? executeNested(this.client, command!, argv) : this.executeMetered(command!, argv);
+  }
+
+  /** KEYS or SETRANGE can do any amount of work for a few short arguments, so it pays for what it turns out to use. */
+  private executeMetered(command: Command, argv: Bytes[]): Reply {
+    const { keyspace, stats } = this.client.server;
+    const mayGrow = command.flags.has('denyoom');
+    const bytesBefore = mayGrow ? keyspace.usedBytes : 0;
+    const microsBefore = stats.of(command).micros;
+    const reply = executeNested(this.client, command, argv);
+    if (mayGrow) allocate(Math.max(0, keyspace.usedBytes - bytesBefore));
+    this.commandMicros += stats.of(command).micros - microsBefore;
+    if (this.commandMicros > budget.limits.commandTime * 1000) throw new LimitError('commandTime');
+    return reply;
   }
 }

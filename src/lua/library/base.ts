@@ -3,7 +3,7 @@ import { loadChunk } from '../load.js';
 import { budget, spend, TextBuilder } from '../runtime/budget.js';
 import { callBack, metamethod, protect } from '../runtime/calls.js';
 import { toBytes, toNumber } from '../runtime/numbers.js';
-import { checkWritable, rawSet } from '../runtime/operations.js';
+import { checkWritable, rawEquals, rawSet } from '../runtime/operations.js';
 import { errorHere, LuaError, running, where } from '../runtime/stack.js';
 import { Table } from '../runtime/table.js';
 import {
@@ -199,7 +199,7 @@ export function openBase(globals: Table): void {
     next,
     pairs: (args: Value[]): Results => [pairsIterator, tableAt(args, 0), undefined],
     pcall: (args: Value[]): Results => protectedCall(anyAt(args, 0), args.slice(1), (failure) => failure),
-    rawequal: (args: Value[]): Value => anyAt(args, 0) === anyAt(args, 1),
+    rawequal: (args: Value[]): Value => rawEquals(anyAt(args, 0), anyAt(args, 1)),
     rawget: (args: Value[]): Value => tableAt(args, 0).get(anyAt(args, 1)),
     rawset(args: Value[]): Value {
       rawSet(tableAt(args, 0), anyAt(args, 1), anyAt(args, 2));

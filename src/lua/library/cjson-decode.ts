@@ -1,6 +1,6 @@
 // `JSON.parse` will not do: cjson takes bytes, accepts more kinds of number, and has its own messages.
 import { type Bytes, bytesFromText } from '../../base/bytes.js';
-import { allocated, spend } from '../runtime/budget.js';
+import { allocated, checkDepth, spend } from '../runtime/budget.js';
 import { scanNumber } from '../runtime/numbers.js';
 import { errorHere, type LuaError } from '../runtime/stack.js';
 import { listTable, Table } from '../runtime/table.js';
@@ -61,6 +61,7 @@ class Decoder {
     if (depth > this.settings.decodeDepth) {
       throw errorHere(`Found too many nested data structures (${depth}) at character ${this.offset}`);
     }
+    checkDepth(depth);
     return this.token === 'T_OBJ_BEGIN' ? this.object(depth) : this.array(depth);
   }
 

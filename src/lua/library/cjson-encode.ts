@@ -1,11 +1,12 @@
 import type { Bytes } from '../../base/bytes.js';
-import { spend, TextBuilder } from '../runtime/budget.js';
+import { checkDepth, spend, TextBuilder } from '../runtime/budget.js';
 import { metamethod } from '../runtime/calls.js';
 import { formatNumber } from '../runtime/numbers.js';
 import { errorHere, type LuaError } from '../runtime/stack.js';
 import { Table } from '../runtime/table.js';
 import { isTruthy, NULL, typeName, type Value } from '../runtime/values.js';
 import { ARRAY_MARK, type JsonSettings } from './cjson-settings.js';
+import { escapeAll } from './escape.js';
 
 const STEPS_PER_VALUE = 30;
 
@@ -15,7 +16,7 @@ function refusal(value: Value, reason: string): LuaError {
 
 /** As JavaScript would quote it, but cjson escapes two more characters. */
 function quote(text: Bytes): Bytes {
-  return JSON.stringify(text).replaceAll('/', '\\/').replaceAll('\x7f', '\\u007f');
+  return escapeAll(JSON.stringify(text), /[/\x7f]/g, (character) => (character === '/' ? '\\/' : '\\u007f'));
 }
 
 function encodeNumber(value: number, { encodesInvalidNumbers, precision }: JsonSettings): Bytes {
@@ -32,14 +33,15 @@ function arrayLength(table: Table, settings: JsonSettings): number | undefined {
   let count = 0;
   for (const [key] of table.entries()) {
     if (typeof key !== 'number' || !Number.isInteger(key) || key < 1) return undefined;
-    last = Math.max(last, key);
+    // cjson keeps the last index in a C `int`, so a table keyed by timestamps comes out as an object.
+    if (key > last) last = key < 2 ** 31 ? key : -1;
     count++;
   }
   if (settings.sparseRatio > 0 && last > count * settings.sparseRatio && last > settings.sparseSafe) {
     if (settings.convertsSparse) return undefined;
     throw refusal(table, 'excessively sparse array');
   }
-  return count === 0 ? undefined : last;
+  return last > 0 ? last : undefined;
 }
 
 export function encodeJson(root: Value, settings: JsonSettings): Bytes {
@@ -47,6 +49,7 @@ export function encodeJson(root: Value, settings: JsonSettings): Bytes {
 
   function writeTable(table: Table, depth: number): void {
     if (depth > settings.encodeDepth) throw errorHere(`Cannot serialise, excessive nesting (${depth})`);
+    checkDepth(depth);
     const length = arrayLength(table, settings);
     let separator = '';
     output.add(length === undefined ? '{' : '[');

@@ -1,6 +1,6 @@
 // MessagePack as lua-cmsgpack 0.4 speaks it: with no binary or extension types.
 import type { Bytes } from '../../base/bytes.js';
-import { allocated, spend, TextBuilder } from '../runtime/budget.js';
+import { allocated, checkDepth, spend, TextBuilder } from '../runtime/budget.js';
 import { rawSet } from '../runtime/operations.js';
 import { errorHere } from '../runtime/stack.js';
 import { listTable, Table } from '../runtime/table.js';
@@ -85,13 +85,14 @@ function pack(args: Value[]): Value {
 class Reader {
   offset: number;
   private readonly data: Bytes;
+  private depth = 0;
 
   constructor(data: Bytes, offset: number) {
     this.data = data;
     this.offset = offset;
   }
 
-  /** `held` counts the values that Lua would have on its stack by now, which bounds the nesting. */
+  /** `held` counts the values that Lua would have on its stack by now. */
   value(held: number): Value {
     spend(STEPS_PER_VALUE);
     const tag = this.take(1).charCodeAt(0);
@@ -129,13 +130,17 @@ class Reader {
 
   private array(count: number, held: number): Table {
     const items: Value[] = [];
+    checkDepth(++this.depth);
     while (items.length < count) items.push(this.value(held + 2));
+    this.depth--;
     return listTable(items);
   }
 
   private map(count: number, held: number): Table {
     const table = new Table();
+    checkDepth(++this.depth);
     for (let i = 0; i < count; i++) rawSet(table, this.value(held + 1), this.value(held + 2));
+    this.depth--;
     return table;
   }
 }

@@ -12,6 +12,7 @@ import {
 import { errorHere } from '../runtime/stack.js';
 import type { Value } from '../runtime/values.js';
 import { argumentError, integerAt, numberAt, stringAt } from './arguments.js';
+import { escapeAll } from './escape.js';
 
 interface Directive {
   readonly flags: string;
@@ -78,7 +79,7 @@ function convert(directive: Directive, args: Value[], position: number): Bytes {
     case 'G':
       return formatFloat(directive, numberAt(args, position));
     case 'q':
-      return `"${stringAt(args, position).replace(/["\\\n\r\0]/g, (character) => QUOTED[character] ?? `\\${character}`)}"`;
+      return `"${escapeAll(stringAt(args, position), /["\\\n\r\0]/g, (character) => QUOTED[character] ?? `\\${character}`)}"`;
     case 's': {
       const text = stringAt(args, position);
       // Only a long string bypasses C, and so survives a NUL.

@@ -1,5 +1,5 @@
 import { type Bytes, beforeNul } from '../../base/bytes.js';
-import { allocated, spend } from '../runtime/budget.js';
+import { allocated, checkDepth, spend } from '../runtime/budget.js';
 import { errorHere } from '../runtime/stack.js';
 import type { Value } from '../runtime/values.js';
 
@@ -38,6 +38,8 @@ export class Matcher {
   private readonly subject: Bytes;
   private readonly pattern: Bytes;
   private readonly captured: { start: number; length: number }[] = [];
+  /** Quantifiers that may yet be backtracked into. */
+  private depth = 0;
 
   constructor(subject: Bytes, pattern: Bytes, mayAnchor = true) {
     spend(pattern.length);
@@ -49,6 +51,7 @@ export class Matcher {
   /** Where a match that begins at `start` ends, or NO_MATCH. */
   matchAt(start: number): number {
     if (this.captured.length > 0) this.captured.length = 0;
+    this.depth = 0;
     return this.match(start, this.isAnchored ? 1 : 0);
   }
 
@@ -107,7 +110,12 @@ export class Matcher {
         item += 2;
       } else {
         const end = this.itemEnd(item);
-        if (end < pattern.length && '?*+-'.includes(pattern[end])) return this.repeat(at, item, end);
+        if (end < pattern.length && '?*+-'.includes(pattern[end])) {
+          checkDepth(++this.depth);
+          const result = this.repeat(at, item, end);
+          this.depth--;
+          return result;
+        }
         at = this.accepts(at, item, end) ? at + 1 : NO_MATCH;
         item = end;
       }

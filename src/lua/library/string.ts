@@ -1,4 +1,4 @@
-import { type Bytes, beforeNul, bytesFromArray, bytesToArray, lowerCase } from '../../base/bytes.js';
+import { type Bytes, beforeNul, bytesFromArray, bytesToArray } from '../../base/bytes.js';
 import { allocate, allocated, SIZES, spend, TextBuilder } from '../runtime/budget.js';
 import { callBack } from '../runtime/calls.js';
 import { toBytes } from '../runtime/numbers.js';
@@ -19,6 +19,10 @@ import {
 import { argumentError, functionAt, int32At, integerAt, library, MOST_STACK_VALUES, stringAt } from './arguments.js';
 import { format } from './format.js';
 import { Matcher, NO_MATCH } from './pattern.js';
+
+const STEPS_PER_TRANSFORMED_BYTE = 4;
+const CASE_BIT = 0x20;
+const LONGEST_NEEDLE = 250;
 
 /** A position that counts from 1 or, if negative, from the end. */
 function absolute(position: number, text: Bytes): number {
@@ -56,6 +60,30 @@ function rep(args: Value[]): Value {
   return text.repeat(count);
 }
 
+/** Rebuilds a string from its bytes, as `change` leaves them. */
+function transform(text: Bytes, change: (bytes: Uint8Array) => Uint8Array): Bytes {
+  spend(text.length * STEPS_PER_TRANSFORMED_BYTE);
+  return bytesFromArray(change(bytesToArray(allocated(text))));
+}
+
+/** JavaScript would change the case of bytes beyond ASCII too, so it serves only where there are none. */
+function changeCase(text: Bytes, to: 'toLowerCase' | 'toUpperCase'): Bytes {
+  if (!/[\x80-\xff]/.test(text)) return allocated(text)[to]();
+  const a = (to === 'toLowerCase' ? 'A' : 'a').charCodeAt(0);
+  return transform(text, (bytes) => bytes.map((code) => (code >= a && code < a + 26 ? code ^ CASE_BIT : code)));
+}
+
+/** `indexOf`, paid for. V8 may take quadratic time over a long needle, so it is given only the beginning. */
+function findPlainly(subject: Bytes, needle: Bytes, from: number): number {
+  const beginning = needle.slice(0, LONGEST_NEEDLE);
+  for (let at = from; ; ) {
+    const start = subject.indexOf(beginning, at);
+    spend((start < 0 ? subject.length : start) - at + needle.length);
+    if (start < 0 || subject.startsWith(needle, start)) return start;
+    at = start + 1;
+  }
+}
+
 function searchStart(args: Value[], subject: Bytes): number {
   return Math.min(Math.max(absolute(integerAt(args, 2, 1), subject) - 1, 0), subject.length);
 }
@@ -65,8 +93,7 @@ function find(args: Value[]): Results {
   const pattern = stringAt(args, 1);
   const from = searchStart(args, subject);
   if (isTruthy(args[3]) || !/[\^$*+?.([%-]/.test(beforeNul(pattern))) {
-    const start = subject.indexOf(pattern, from);
-    spend((start < 0 ? subject.length : start) - from + pattern.length);
+    const start = findPlainly(subject, pattern, from);
     return start < 0 ? undefined : [start + 1, start + pattern.length];
   }
   const matcher = new Matcher(subject, pattern);
@@ -159,11 +186,11 @@ export function stringLibrary(): Table {
     gmatch,
     gsub,
     len: (args) => stringAt(args, 0).length,
-    lower: (args) => lowerCase(allocated(stringAt(args, 0))),
+    lower: (args) => changeCase(stringAt(args, 0), 'toLowerCase'),
     match,
     rep,
-    reverse: (args) => bytesFromArray(bytesToArray(allocated(stringAt(args, 0))).reverse()),
+    reverse: (args) => transform(stringAt(args, 0), (bytes) => bytes.reverse()),
     sub: (args) => allocated(substring(stringAt(args, 0), integerAt(args, 1), integerAt(args, 2, -1))),
-    upper: (args) => allocated(stringAt(args, 0)).replace(/[a-z]+/g, (letters) => letters.toUpperCase()),
+    upper: (args) => changeCase(stringAt(args, 0), 'toUpperCase'),
   });
 }

@@ -8,15 +8,29 @@ export interface Limits {
   readonly callDepth: number;
   /** Levels of nesting in source text, and of calls made through `pcall`, metamethods or library callbacks. */
   readonly nesting: number;
+  /** Real milliseconds that the host spends on the script's behalf, in work that it cannot count in steps. */
+  readonly commandTime: number;
 }
 
 /** The two depths are Lua's own. */
-export const DEFAULT_LIMITS: Limits = { steps: 500_000_000, memory: 512 * 2 ** 20, callDepth: 20_000, nesting: 200 };
+export const DEFAULT_LIMITS: Limits = {
+  steps: 500_000_000,
+  memory: 512 * 2 ** 20,
+  callDepth: 20_000,
+  nesting: 200,
+  commandTime: 5000,
+};
+
+/** A level of a pattern or of data takes much less of JavaScript's stack than a nested call does. */
+const LIBRARY_LEVELS_PER_NESTING = 5;
 
 /** Not a Lua error, so nothing in a script can catch it. */
 export class LimitError extends Error {
+  readonly limit: keyof Limits;
+
   constructor(limit: keyof Limits) {
     super(`Script exceeded its ${limit} limit of ${budget.limits[limit]}`);
+    this.limit = limit;
   }
 }
 
@@ -32,6 +46,11 @@ export function spend(steps: number): void {
 export function allocate(bytes: number): void {
   budget.memory -= bytes;
   if (budget.memory < 0) throw new LimitError('memory');
+}
+
+/** For a library function that recurses. It must stop short of the stack's end, where V8 may abort and not throw. */
+export function checkDepth(depth: number): void {
+  if (depth > budget.limits.nesting * LIBRARY_LEVELS_PER_NESTING) throw new LimitError('nesting');
 }
 
 /** Estimates of what each thing takes on the JavaScript heap. */

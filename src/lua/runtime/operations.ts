@@ -121,9 +121,13 @@ function payToCompare(a: string, b: string): void {
   spend(Math.floor(Math.min(a.length, b.length) / BYTES_COMPARED_PER_STEP));
 }
 
-export function equals(a: Value, b: Value, site: Site): boolean {
+export function rawEquals(a: Value, b: Value): boolean {
   if (typeof a === 'string' && typeof b === 'string' && a.length === b.length) payToCompare(a, b);
-  return a === b || (a instanceof Table && b instanceof Table && askHandler('__eq', a, b, site) === true);
+  return a === b;
+}
+
+export function equals(a: Value, b: Value, site: Site): boolean {
+  return rawEquals(a, b) || (a instanceof Table && b instanceof Table && askHandler('__eq', a, b, site) === true);
 }
 
 function orderError(a: Value, b: Value, site: Site | undefined): LuaError {

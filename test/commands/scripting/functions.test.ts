@@ -89,6 +89,7 @@ scenario('bad libraries', [
     #!LUA NAME=a¶`).map(load),
   ...lines(`
     x x
+    redis.register_function('a', function() end) while true do end
     x = 1
     redis.x = 1
     error('x')

@@ -292,3 +292,5 @@ scenario(
   ],
   { observer: false },
 );
+
+scenario('an error may inherit its text', [['EVAL', "error(setmetatable({}, {__index = {err = 'MY text'}}))", 0]]);
