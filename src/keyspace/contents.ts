@@ -3,12 +3,10 @@ import type { Int64 } from '../base/integers.js';
 import type { DictContext } from '../structures/dict-context.js';
 import { SlotTables } from '../structures/slot-tables.js';
 import type { ValueContext } from '../values/context.js';
-import { POINTER_BYTES } from '../values/memory.js';
+import { MEAN_LINK_BYTES, POINTER_BYTES } from '../values/memory.js';
 import { cloneValue, type Value } from '../values/value.js';
 import { FieldExpiry } from './field-expiry.js';
 
-/** Redis points a bucket straight at its only entry, and spends 16 bytes on a link for each further one. */
-const MEAN_LINK_BYTES = 6;
 /** A deadline is stored beside its key. */
 export const DEADLINE_BYTES = 8;
 

@@ -135,7 +135,7 @@ export class Database {
 
   /** Brings the memory figure up to date after a change that WATCH does not see. */
   resized(key: Bytes, value: MutableValue): void {
-    const bytes = value.bytes;
+    const bytes = value.allocatedBytes;
     this.contents.dataBytes += bytes - value.accountedBytes;
     value.accountedBytes = bytes;
     if (value instanceof Collection) this.contents.fieldExpiry.track(this, key, value);

@@ -13,7 +13,7 @@ export const LAZY_FREE_THRESHOLD = 64;
 
 /** Something that has left the keyspace and can be freed a part at a time. */
 interface Garbage {
-  readonly bytes: number;
+  readonly allocatedBytes: number;
   /** Drops up to `limit` elements and returns how many; fewer than `limit` means that it is finished. */
   release(limit: number): number;
 }
@@ -37,8 +37,8 @@ class FlushedContents implements Garbage {
     this.contents = contents;
   }
 
-  get bytes(): number {
-    return this.contents.bytes + (this.unfinished?.bytes ?? 0);
+  get allocatedBytes(): number {
+    return this.contents.bytes + (this.unfinished?.allocatedBytes ?? 0);
   }
 
   release(limit: number): number {
@@ -106,7 +106,7 @@ export class LazyFreeQueue {
   drain(limit: number): void {
     let remaining = limit;
     for (let job = this.jobs.peekFront(); job && remaining > 0; job = this.jobs.peekFront()) {
-      const bytesBefore = job.garbage.bytes;
+      const bytesBefore = job.garbage.allocatedBytes;
       const released = job.garbage.release(remaining);
       if (released < remaining) {
         this.jobs.shift();
@@ -114,7 +114,7 @@ export class LazyFreeQueue {
         this.pendingObjects -= job.objects;
         this.keyspace.stats.lazyFreedObjects += job.objects;
       } else {
-        this.pendingBytes -= bytesBefore - job.garbage.bytes;
+        this.pendingBytes -= bytesBefore - job.garbage.allocatedBytes;
       }
       this.keyspace.trace?.({ kind: 'value-released', job, released, isFinished: released < remaining });
       remaining -= released;
@@ -125,7 +125,7 @@ export class LazyFreeQueue {
     if (isLazy) {
       this.jobs.push(job);
       this.pendingObjects += job.objects;
-      this.pendingBytes += job.garbage.bytes;
+      this.pendingBytes += job.garbage.allocatedBytes;
     } else {
       job.garbage.release(Number.POSITIVE_INFINITY);
     }

@@ -17,8 +17,11 @@ export abstract class Collection {
   /** The number of elements. */
   abstract get size(): number;
 
-  /** The modelled size, without the key and the object header. It is read after every write, so it is kept, not summed. */
+  /** The size that MEMORY USAGE reports, without the key and the object header. In Redis too it is only an estimate. */
   abstract get bytes(): number;
+
+  /** What the allocator has handed out, which `used_memory` counts. It is read after every write, so it is kept, not summed. */
+  abstract get allocatedBytes(): number;
 
   /** About how many allocations Redis would have to free: 1 for a compact encoding. */
   abstract get freeEffort(): number;
@@ -42,7 +45,7 @@ export abstract class Collection {
   abstract clone(context: ValueContext): Collection;
 
   /**
-   * Drops up to `limit` elements of a value that has left the keyspace, taking each one's size off `bytes`.
+   * Drops up to `limit` elements of a value that has left the keyspace, taking each one's size off the totals.
    * Returns how many it dropped: fewer than `limit` means that nothing is left. A compact encoding returns 0.
    */
   abstract release(limit: number): number;

@@ -3,24 +3,25 @@ import { DeadlineIndex, NO_DEADLINE } from '../structures/deadline-index.js';
 import { Dict } from '../structures/dict.js';
 import { Collection } from './collection.js';
 import type { ValueContext } from './context.js';
-import { allocatedStringBytes, EMPTY_LISTPACK_BYTES, listpackEntryBytes, POINTER_BYTES } from './memory.js';
+import {
+  allocatedStringBytes,
+  allocationSize,
+  EMPTY_LISTPACK_BYTES,
+  listpackEntryBytes,
+  MEAN_LINK_BYTES,
+  POINTER_BYTES,
+  REPORTED_LINK_BYTES,
+} from './memory.js';
 
 const DICT_BYTES = 56;
-const TABLE_ENTRY_BYTES = 24;
 /** Up to this many bytes, a field and its value share one allocation. */
 const MOST_EMBEDDED_BYTES = 128;
-const EMBEDDED_ENTRY_BYTES = 30;
+const EMBEDDED_HEADER_BYTES = 6;
 const TABLE_DEADLINE_BYTES = 18;
 const LISTPACK_EX_BYTES = 24;
 /** In a `listpackex` every field has a third element: a time, or a zero. */
 const PACKED_DEADLINE_BYTES = 10;
 const PACKED_ZERO_BYTES = 2;
-
-function tableEntryBytes(field: Bytes, value: Bytes): number {
-  const length = field.length + value.length;
-  if (length <= MOST_EMBEDDED_BYTES) return EMBEDDED_ENTRY_BYTES + length;
-  return TABLE_ENTRY_BYTES + allocatedStringBytes(field.length) + allocatedStringBytes(value.length);
-}
 
 /**
  * A hash. While small it is one flat array searched from the start, which beats a table in both memory and time;
@@ -37,6 +38,7 @@ export class HashValue extends Collection {
   private dict: Dict<Bytes> | undefined = undefined;
   private dictDeadlines: DeadlineIndex | undefined = undefined;
   private entryBytes = 0;
+  private allocatedEntryBytes = 0;
 
   constructor(context: ValueContext) {
     super();
@@ -64,6 +66,10 @@ export class HashValue extends Collection {
     if (!this.packedDeadlines) return listpackBytes;
     const timed = this.packedDeadlines.findLastIndex((deadline) => deadline !== NO_DEADLINE) + 1;
     return LISTPACK_EX_BYTES + listpackBytes + timed * PACKED_DEADLINE_BYTES + (this.size - timed) * PACKED_ZERO_BYTES;
+  }
+
+  get allocatedBytes(): number {
+    return this.dict ? this.bytes - this.entryBytes + this.allocatedEntryBytes : allocationSize(this.bytes);
   }
 
   get freeEffort(): number {
@@ -121,7 +127,7 @@ export class HashValue extends Collection {
     if (this.dict) {
       const value = this.dict.peek(field);
       if (!this.dict.delete(field)) return false;
-      this.entryBytes -= tableEntryBytes(field, value!);
+      this.countInTable(field, value!, -1);
       this.dictDeadlines?.set(field, NO_DEADLINE);
       return true;
     }
@@ -182,14 +188,13 @@ export class HashValue extends Collection {
     copy.dict = this.dict?.clone(context.dicts);
     copy.dictDeadlines = this.dictDeadlines?.clone(context.dicts);
     copy.entryBytes = this.entryBytes;
+    copy.allocatedEntryBytes = this.allocatedEntryBytes;
     return copy;
   }
 
   release(limit: number): number {
     if (!this.dict) return 0;
-    return this.dict.dismantle(limit, (field, value) => {
-      this.entryBytes -= tableEntryBytes(field, value);
-    });
+    return this.dict.dismantle(limit, (field, value) => this.countInTable(field, value, -1));
   }
 
   private placeOf(field: Bytes): number {
@@ -213,8 +218,19 @@ export class HashValue extends Collection {
 
   private setInTable(dict: Dict<Bytes>, field: Bytes, value: Bytes): boolean {
     const previous = dict.exchange(field, value);
-    this.entryBytes += tableEntryBytes(field, value) - (previous === undefined ? 0 : tableEntryBytes(field, previous));
+    if (previous !== undefined) this.countInTable(field, previous, -1);
+    this.countInTable(field, value, 1);
     return previous === undefined;
+  }
+
+  private countInTable(field: Bytes, value: Bytes, sign: 1 | -1): void {
+    const length = field.length + value.length;
+    const isEmbedded = length <= MOST_EMBEDDED_BYTES;
+    const bytes = isEmbedded
+      ? EMBEDDED_HEADER_BYTES + length
+      : allocatedStringBytes(field.length) + allocatedStringBytes(value.length);
+    this.entryBytes += sign * (REPORTED_LINK_BYTES + bytes);
+    this.allocatedEntryBytes += sign * (MEAN_LINK_BYTES + (isEmbedded ? allocationSize(bytes) : bytes));
   }
 
   private convertToTable(expectedSize = this.size): void {

@@ -2,7 +2,7 @@ import type { Bytes } from '../base/bytes.js';
 import type { ValueContext } from './context.js';
 import { fitsListpack, needsPlainNode } from './list-limits.js';
 import { type ElementVisitor, type ListEnd, Listpack } from './list-pack.js';
-import { EMPTY_LISTPACK_BYTES } from './memory.js';
+import { allocationSize, EMPTY_LISTPACK_BYTES } from './memory.js';
 
 const HEADER_BYTES = 48;
 const NODE_HEADER_BYTES = 40;
@@ -32,6 +32,11 @@ export class QuicklistNode {
   }
 }
 
+/** What is allocated for a node that counts for `bytes`, which are 0 outside the list. */
+function allocatedShare(bytes: number): number {
+  return bytes === 0 ? 0 : NODE_HEADER_BYTES + allocationSize(bytes - NODE_HEADER_BYTES);
+}
+
 /**
  * A large list: a doubly linked chain of short listpacks. An edit moves the elements of one node only, and a search
  * by index skips whole nodes, yet the links cost little because there is one pair for hundreds of elements.
@@ -39,6 +44,7 @@ export class QuicklistNode {
 export class Quicklist {
   size = 0;
   bytes = HEADER_BYTES;
+  allocatedBytes = HEADER_BYTES;
   nodeCount = 0;
   /** `list-max-listpack-size` as it was when the list became a quicklist. */
   readonly fill: number;
@@ -245,6 +251,7 @@ export class Quicklist {
   private setShare(node: QuicklistNode, size: number, bytes: number): void {
     this.size += size - node.countedSize;
     this.bytes += bytes - node.countedBytes;
+    this.allocatedBytes += allocatedShare(bytes) - allocatedShare(node.countedBytes);
     node.countedSize = size;
     node.countedBytes = bytes;
   }

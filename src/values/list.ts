@@ -4,6 +4,7 @@ import type { ValueContext } from './context.js';
 import { fitsListpack, fitsShareOfLimit } from './list-limits.js';
 import { type ElementVisitor, type ListEnd, Listpack } from './list-pack.js';
 import { Quicklist } from './list-quicklist.js';
+import { allocationSize } from './memory.js';
 
 /** A shrinking list turns back only at half the limit, so that one on the edge does not convert at every command. */
 const SHRINKING_SHARE = 0.5;
@@ -41,6 +42,10 @@ export class ListValue extends Collection {
 
   get bytes(): number {
     return this.form.bytes;
+  }
+
+  get allocatedBytes(): number {
+    return this.quicklist?.allocatedBytes ?? allocationSize(this.bytes);
   }
 
   get freeEffort(): number {

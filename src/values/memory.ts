@@ -9,6 +9,11 @@ export const OBJECT_BYTES = 16;
 /** A listpack's length fields and end mark. */
 export const EMPTY_LISTPACK_BYTES = 7;
 
+/** Redis points a bucket straight at its only entry, and spends 16 bytes on a link for each further one. */
+export const MEAN_LINK_BYTES = 6;
+/** What MEMORY USAGE charges for each entry of a table, in place of the links that are really there. */
+export const REPORTED_LINK_BYTES = 24;
+
 /** What the allocator hands out for a request: multiples of 8 up to 64, then four sizes for each doubling. */
 export function allocationSize(requested: number): number {
   if (requested <= 64) return requested <= 8 ? 8 : (requested + 7) & ~7;
@@ -27,6 +32,13 @@ export function stringBytes(length: number): number {
 /** A string in an allocation of its own. */
 export function allocatedStringBytes(length: number): number {
   return allocationSize(stringBytes(length));
+}
+
+/** The length up to which a string can grow inside its allocation. The shortest header cannot record spare room. */
+export function stringCapacity(length: number): number {
+  if (length < 32) return length;
+  const capacity = length + allocatedStringBytes(length) - stringBytes(length);
+  return Math.min(capacity, length < 256 ? 255 : length < 65_536 ? 65_535 : capacity);
 }
 
 /** The exact bytes of one listpack element, which is packed as an integer when it reads as one. */

@@ -5,15 +5,21 @@ import { Dict } from '../structures/dict.js';
 import { Collection } from './collection.js';
 import type { ValueContext } from './context.js';
 import { Listpack } from './list-pack.js';
-import { allocatedStringBytes, POINTER_BYTES, stringBytes } from './memory.js';
+import {
+  allocatedStringBytes,
+  allocationSize,
+  MEAN_LINK_BYTES,
+  POINTER_BYTES,
+  REPORTED_LINK_BYTES,
+  stringBytes,
+} from './memory.js';
 import { Intset } from './set-intset.js';
 
 const TABLE_HEADER_BYTES = 56;
-const TABLE_ENTRY_BYTES = 24;
 
 /** A string under 32 bytes has no field for its capacity, so Redis counts it without the allocator's rounding. */
 function entryBytes({ length }: Bytes): number {
-  return TABLE_ENTRY_BYTES + (length < 32 ? stringBytes(length) : allocatedStringBytes(length));
+  return REPORTED_LINK_BYTES + (length < 32 ? stringBytes(length) : allocatedStringBytes(length));
 }
 
 export function isInteger(member: Bytes): boolean {
@@ -25,6 +31,7 @@ export class SetValue extends Collection {
   private form: Intset | Listpack | Dict<true>;
   /** What the members of a hash table take. */
   private entriesBytes = 0;
+  private allocatedEntriesBytes = 0;
 
   constructor(encoding: 'intset' | 'listpack' = 'intset') {
     super();
@@ -80,6 +87,11 @@ export class SetValue extends Collection {
     return form instanceof Dict
       ? TABLE_HEADER_BYTES + form.bucketCount * POINTER_BYTES + this.entriesBytes
       : form.bytes;
+  }
+
+  get allocatedBytes(): number {
+    if (!(this.form instanceof Dict)) return allocationSize(this.bytes);
+    return this.bytes - this.entriesBytes + this.allocatedEntriesBytes;
   }
 
   get freeEffort(): number {
@@ -163,7 +175,7 @@ export class SetValue extends Collection {
     }
     if (form instanceof Listpack) return form.removeEqual(member, 1, 'left') === 1;
     const wasThere = form.delete(member);
-    if (wasThere) this.entriesBytes -= entryBytes(member);
+    if (wasThere) this.count(member, -1);
     return wasThere;
   }
 
@@ -171,14 +183,18 @@ export class SetValue extends Collection {
     const copy = new SetValue();
     copy.form = this.form instanceof Dict ? this.form.clone(context.dicts) : this.form.clone();
     copy.entriesBytes = this.entriesBytes;
+    copy.allocatedEntriesBytes = this.allocatedEntriesBytes;
     return copy;
   }
 
   release(limit: number): number {
     if (!(this.form instanceof Dict)) return 0;
-    return this.form.dismantle(limit, (member) => {
-      this.entriesBytes -= entryBytes(member);
-    });
+    return this.form.dismantle(limit, (member) => this.count(member, -1));
+  }
+
+  private count(member: Bytes, sign: 1 | -1): void {
+    this.entriesBytes += sign * entryBytes(member);
+    this.allocatedEntriesBytes += sign * (MEAN_LINK_BYTES + allocatedStringBytes(member.length));
   }
 
   private addToListpack(listpack: Listpack, member: Bytes, longest: number, context: ValueContext): void {
@@ -192,7 +208,7 @@ export class SetValue extends Collection {
 
   private addToTable(table: Dict<true>, member: Bytes): boolean {
     const isNew = table.set(member, true);
-    if (isNew) this.entriesBytes += entryBytes(member);
+    if (isNew) this.count(member, 1);
     return isNew;
   }
 

@@ -3,7 +3,7 @@ import { Random } from '../base/random.js';
 import { Dict } from '../structures/dict.js';
 import { type EntryVisitor, Skiplist, type SkiplistNode } from '../structures/skiplist.js';
 import type { ValueContext } from './context.js';
-import { allocationSize, POINTER_BYTES, stringBytes } from './memory.js';
+import { allocationSize, POINTER_BYTES, REPORTED_LINK_BYTES, stringBytes } from './memory.js';
 import type { EntryTest, SortedSetForm } from './sorted-set-form.js';
 
 /** The headers of the table and the list, and a head node with every lane. */
@@ -12,10 +12,9 @@ const FIXED_BYTES = 760;
 const NODE_BYTES = 32;
 /** A node has a third of a 16-byte express lane on average. */
 const LANE_BYTES = 5;
-const TABLE_ENTRY_BYTES = 24;
 
 function entryBytes(member: Bytes): number {
-  return allocationSize(NODE_BYTES + stringBytes(member.length)) + LANE_BYTES + TABLE_ENTRY_BYTES;
+  return allocationSize(NODE_BYTES + stringBytes(member.length)) + LANE_BYTES + REPORTED_LINK_BYTES;
 }
 
 /** A large sorted set: a skiplist keeps the order, and a hash table finds a member's node in one step. */

@@ -3,6 +3,7 @@ import type { Dict } from '../structures/dict.js';
 import type { EntryVisitor, SkiplistNode } from '../structures/skiplist.js';
 import { Collection } from './collection.js';
 import type { ValueContext } from './context.js';
+import { allocationSize, MEAN_LINK_BYTES, REPORTED_LINK_BYTES } from './memory.js';
 import type { EntryTest, SortedSetForm } from './sorted-set-form.js';
 import { ListpackSortedSet } from './sorted-set-listpack.js';
 import { SkiplistSortedSet } from './sorted-set-skiplist.js';
@@ -42,6 +43,11 @@ export class SortedSetValue extends Collection {
 
   get bytes(): number {
     return this.form.bytes;
+  }
+
+  get allocatedBytes(): number {
+    if (!(this.form instanceof SkiplistSortedSet)) return allocationSize(this.bytes);
+    return this.bytes - this.size * (REPORTED_LINK_BYTES - MEAN_LINK_BYTES);
   }
 
   get freeEffort(): number {

@@ -1,11 +1,13 @@
 import { type Bytes, bytesFromArray, bytesToArray } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { parseInt64 } from '../base/integers.js';
-import { allocatedStringBytes } from './memory.js';
+import { allocatedStringBytes, stringCapacity } from './memory.js';
 
 /** Key and value share one allocation while their lengths add up to no more than this. */
 const MOST_EMBEDDED_BYTES = 41;
 const MOST_SPARE_BYTES = 1024 * 1024;
+/** A sparse HyperLogLog, which grows by splices, never gets large. */
+const MOST_SPARE_BYTES_OF_SPLICE = 300;
 /** The longest string that V8 can hold. */
 export const LONGEST_TEXT = 2 ** 29 - 24;
 
@@ -36,7 +38,7 @@ export class RawString {
     this.length = initial.length;
   }
 
-  get bytes(): number {
+  get allocatedBytes(): number {
     return allocatedStringBytes(this.buffer.length);
   }
 
@@ -49,9 +51,10 @@ export class RawString {
   }
 
   /** Pads with zeros up to `length`, leaving room to spare so that repeated appends copy little. */
-  growTo(length: number): void {
+  growTo(length: number, mostSpare = MOST_SPARE_BYTES): void {
     if (length > this.buffer.length) {
-      const grown = new Uint8Array(length + Math.min(length, Math.max(MOST_SPARE_BYTES, length >> 3)));
+      const stillFits = length <= stringCapacity(this.buffer.length);
+      const grown = new Uint8Array(stringCapacity(stillFits ? length : length + Math.min(length, mostSpare)));
       grown.set(this.buffer);
       this.buffer = grown;
     }
@@ -73,7 +76,7 @@ export class RawString {
   splice(offset: number, removed: number, inserted: number[]): void {
     const oldLength = this.length;
     const length = oldLength - removed + inserted.length;
-    this.growTo(length);
+    this.growTo(length, MOST_SPARE_BYTES_OF_SPLICE);
     this.buffer.copyWithin(offset + inserted.length, offset + removed, oldLength);
     this.buffer.set(inserted, offset);
     this.truncate(length);

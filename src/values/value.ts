@@ -36,13 +36,18 @@ function headerBytes(key: Bytes): number {
   return OBJECT_BYTES + 1 + stringBytes(key.length);
 }
 
-/** The modelled size of a key with its value, a mutable one at its last accounted size. */
+/** What is allocated for a key with its value, a mutable one at its last accounted size. */
 export function storedBytes(key: Bytes, value: Value): number {
   if (isMutable(value)) return allocationSize(headerBytes(key)) + value.accountedBytes;
   const encoding = stringEncoding(key, value);
   const length = textOf(value).length;
   if (encoding === 'embstr') return allocationSize(headerBytes(key) + length + 4);
   return allocationSize(headerBytes(key)) + (encoding === 'int' ? 0 : allocatedStringBytes(length));
+}
+
+/** The size of a key with its value, as MEMORY USAGE tells it. */
+export function reportedBytes(key: Bytes, value: Value): number {
+  return value instanceof Collection ? allocationSize(headerBytes(key)) + value.bytes : storedBytes(key, value);
 }
 
 /** The value as it is stored under another key. A string with an allocation of its own keeps it, even if it would now fit. */

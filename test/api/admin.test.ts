@@ -28,7 +28,8 @@ test('the memory figures agree with each other', () => {
   redis.set('k', 'v');
   redis.rpush('list', 'a');
   const stats = redis.memoryStats();
-  expect(stats['dataset.bytes']).toBe(redis.memoryUsage('k')! + redis.memoryUsage('list', { samples: 0 })!);
+  // As in Redis, MEMORY USAGE leaves out the allocator's rounding of a listpack: here from 10 bytes to 16.
+  expect(stats['dataset.bytes']).toBe(redis.memoryUsage('k')! + redis.memoryUsage('list')! + 6);
   expect(stats['overhead.total']).toBe(stats['startup.allocated'] + stats['db.0']?.['overhead.hashtable.main']);
   expect(redis.info('memory').used_memory).toBe(String(stats['total.allocated']));
   expect(redis.memoryUsage('missing')).toBeNull();

@@ -60,6 +60,65 @@ test("used_memory grows by Redis's 62 bytes for each key of DEBUG POPULATE", () 
   expectWithin15Percent((used() - before) / 125_000, 62.1);
 });
 
+const text = (i, length) => String(i).padStart(length, 'x');
+const ADDING = {
+  list: (i, length) => ['RPUSH', 'key:1', text(i, length)],
+  set: (i, length) => ['SADD', 'key:1', text(i, length)],
+  zset: (i, length) => ['ZADD', 'key:1', i, text(i, length)],
+  hash: (i, length) => ['HSET', 'key:1', `f${i}`, text(i, length)],
+  stream: (i, length) => ['XADD', 'key:1', `${1_700_000_000_000 + 7 * i}-0`, 'f', text(i, length)],
+  string: (i, length) => ['APPEND', 'key:1', text(i, length)],
+};
+
+// Redis 8.8.0's growth of used_memory for each such key. Its own MEMORY USAGE is far from this for most of them.
+test.each([
+  ['list', 3, 4200, 15_576],
+  ['list', 100, 40, 5166],
+  ['set', 100, 40, 5167],
+  ['set', 700, 7, 27_303],
+  ['set', 5000, 12, 205_544],
+  ['zset', 100, 40, 5167],
+  ['zset', 700, 7, 54_084],
+  ['hash', 100, 40, 5167],
+  ['hash', 700, 7, 27_190],
+  ['hash', 700, 300, 251_126],
+  ['stream', 1, 7, 4384],
+  ['stream', 100, 40, 8555],
+  ['stream', 5000, 12, 132_352],
+  ['string', 100, 40, 6190],
+  ['string', 700, 7, 10_291],
+])('used_memory of a %s of %i times %i bytes, until it is unlinked', (type, count, length, expected) => {
+  const engine = createEngine({ seed: 1, clock: 'manual' });
+  const redis = engine.connect();
+  const used = () => Number(redis.info('memory').used_memory);
+  redis.set('other', 'v');
+  const before = used();
+  for (let i = 0; i < count; i++) redis.call(...ADDING[type](i, length));
+  expectWithin15Percent(used() - before, expected);
+  redis.unlink('key:1');
+  engine.clock.advance(1000);
+  expect(used()).toBe(before);
+});
+
+test.each([
+  ['APPEND', 200, 3096],
+  ['APPEND', 513, 7192],
+  ['PFADD', 200, 920],
+  ['PFADD', 513, 1304],
+])('a string that grows by %s %i times', (name, count, expected) => {
+  const redis = createEngine().connect();
+  for (let i = 0; i < count; i++) redis.call(name, 'k', name === 'APPEND' ? '0123456789' : i);
+  expectWithin15Percent(redis.memoryUsage('k'), expected);
+});
+
+test('an append that fits the allocation takes no more memory', () => {
+  const redis = createEngine().connect();
+  redis.set('k', 'v'.repeat(100));
+  const before = redis.memoryUsage('k');
+  redis.append('k', 'v');
+  expect(redis.memoryUsage('k')).toBe(before);
+});
+
 test('whatever is written, deleting every key takes the data back to zero bytes', () => {
   const commands = [
     'SET a b',

@@ -38,6 +38,6 @@ export function lazyFreeView({ jobs, pendingBytes }: LazyFreeQueue): LazyFreeVie
   return {
     count: jobs.length,
     bytes: pendingBytes,
-    jobs: first.map(({ key, garbage }) => ({ key: key && label(key), bytes: garbage.bytes })),
+    jobs: first.map(({ key, garbage }) => ({ key: key && label(key), bytes: garbage.allocatedBytes })),
   };
 }

@@ -7,6 +7,8 @@ import { EMPTY_TREE_NODES, treeNodesAddedBy } from './radix-shape.js';
 
 /** Measured: the average size of a node of Redis's radix tree, with the pointer to it. */
 const TREE_NODE_BYTES = 24;
+/** Redis allocates a new node at this size, so even a stream of one entry takes 4 KB. */
+const MOST_RESERVED_BYTES = 4096;
 
 /** A stream's entries, in nodes. Trimming can leave a node whose entries are all deleted. */
 export class EntryLog {
@@ -16,11 +18,16 @@ export class EntryLog {
   size = 0;
   treeNodeCount = EMPTY_TREE_NODES;
   private nodeBytes = 0;
+  private allocatedNodeBytes = 0;
   /** Every delivery asks for the first entry, which may lie behind many deleted ones. */
   private knownFirst: StreamEntry | undefined;
 
   get bytes(): number {
     return this.nodeBytes + (this.treeNodeCount - EMPTY_TREE_NODES) * TREE_NODE_BYTES;
+  }
+
+  get allocatedBytes(): number {
+    return this.bytes - this.nodeBytes + this.allocatedNodeBytes;
   }
 
   get first(): StreamEntry | undefined {
@@ -72,16 +79,22 @@ export class EntryLog {
     const entry = { id, fields, deleted: false };
     const tail = this.nodes.last;
     if (tail?.hasRoomFor(fields, settings)) {
-      this.nodeBytes -= tail.bytes;
+      this.count(tail, -1);
       tail.push(entry);
-      this.nodeBytes += tail.bytes;
+      this.count(tail, 1);
       this.size++;
       return;
+    }
+    if (tail) {
+      this.count(tail, -1);
+      tail.reservedBytes = 0;
+      this.count(tail, 1);
     }
     const node = new StreamNode(
       id,
       fields.filter((_, index) => index % 2 === 0),
     );
+    node.reservedBytes = Math.min(settings['stream-node-max-bytes'] || MOST_RESERVED_BYTES, MOST_RESERVED_BYTES);
     node.push(entry);
     this.addNode(node);
   }
@@ -106,10 +119,10 @@ export class EntryLog {
   }
 
   markDeleted(entry: StreamEntry, node: StreamNode): void {
-    this.nodeBytes -= node.bytes;
+    this.count(node, -1);
     entry.deleted = true;
     node.liveCount--;
-    this.nodeBytes += node.bytes;
+    this.count(node, 1);
     this.size--;
   }
 
@@ -117,7 +130,7 @@ export class EntryLog {
   addNode(node: StreamNode): void {
     this.treeNodeCount += treeNodesAddedBy(node.id, this.nodes);
     this.nodes.add(node);
-    this.nodeBytes += node.bytes;
+    this.count(node, 1);
     this.size += node.liveCount;
   }
 
@@ -125,8 +138,13 @@ export class EntryLog {
     this.knownFirst = undefined;
     this.nodes.remove(node);
     this.treeNodeCount -= treeNodesAddedBy(node.id, this.nodes);
-    this.nodeBytes -= node.bytes;
+    this.count(node, -1);
     this.size -= node.liveCount;
+  }
+
+  private count(node: StreamNode, sign: 1 | -1): void {
+    this.nodeBytes += sign * node.bytes;
+    this.allocatedNodeBytes += sign * node.allocatedBytes;
   }
 
   /** The last node that starts at or before `id`. */

@@ -28,7 +28,7 @@ export interface Consumer {
 export const NEVER = -1;
 
 // Measured on Redis. A group or consumer comes with radix trees of its own, and its name is a key in another.
-const GROUP_BYTES = 192;
+const GROUP_BYTES = 176;
 const CONSUMER_BYTES = 96;
 const PENDING_ENTRY_BYTES = 80;
 

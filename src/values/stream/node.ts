@@ -1,7 +1,7 @@
 import type { Bytes } from '../../base/bytes.js';
 import { firstIndexWhere } from '../../structures/sorted-list.js';
 import type { EncodingSettings } from '../context.js';
-import { EMPTY_LISTPACK_BYTES, listpackEntryBytes } from '../memory.js';
+import { allocationSize, EMPTY_LISTPACK_BYTES, listpackEntryBytes } from '../memory.js';
 import { millisecondsOf, type StreamId, sequenceOf } from './id.js';
 
 export interface StreamEntry {
@@ -32,6 +32,8 @@ export class StreamNode {
   /** In order, deleted ones included. */
   readonly entries: StreamEntry[] = [];
   liveCount = 0;
+  /** The room set aside while entries are still being added to it. */
+  reservedBytes = 0;
   /** Everything but the two counts in the header, whose widths change. */
   private packedBytes: number;
 
@@ -44,6 +46,10 @@ export class StreamNode {
 
   get bytes(): number {
     return this.packedBytes + integerBytes(this.liveCount) + integerBytes(this.entries.length - this.liveCount);
+  }
+
+  get allocatedBytes(): number {
+    return allocationSize(Math.max(this.bytes, this.reservedBytes));
   }
 
   /** The id of the last entry, even a deleted one. */
@@ -88,6 +94,7 @@ export class StreamNode {
     const copy = new StreamNode(this.id, this.names);
     for (const entry of this.entries) copy.entries.push({ ...entry });
     copy.liveCount = this.liveCount;
+    copy.reservedBytes = this.reservedBytes;
     copy.packedBytes = this.packedBytes;
     return copy;
   }

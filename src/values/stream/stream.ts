@@ -49,6 +49,10 @@ export class Stream extends Collection {
     return EMPTY_STREAM_BYTES + this.log.bytes + this.groupTotal.bytes + this.idempotency.bytes;
   }
 
+  get allocatedBytes(): number {
+    return this.bytes - this.log.bytes + this.log.allocatedBytes;
+  }
+
   /** To stay O(1), Redis takes every group to be as large as the first. */
   get freeEffort(): number {
     return this.log.treeNodeCount + this.groups.size * (1 + (this.groups.first?.pending.size ?? 0));
