@@ -114,7 +114,8 @@ export class Timers {
   private rearm(): void {
     this.nextDue = this.queue[0]?.at ?? Number.POSITIVE_INFINITY;
     if (this.isManual) return;
-    const next = this.queue.find((timer) => timer.wake !== 'never' && timer.at !== Number.POSITIVE_INFINITY);
+    const first = this.queue.find((timer) => timer.wake !== 'never');
+    const next = first?.at === Number.POSITIVE_INFINITY ? undefined : first;
     if (next?.at !== this.armed?.at) {
       this.disarm();
       if (next) this.arm(next.at);

@@ -6,7 +6,7 @@ import { double, map, OK, type Reply, verbatim } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { keyAt } from '../../server/key-specs.js';
-import { storedBytes } from '../../values/value.js';
+import { reportedBytes } from '../../values/value.js';
 import { readInteger } from '../arguments.js';
 import { container } from '../help.js';
 
@@ -25,7 +25,7 @@ function usage({ db: { contents } }: Client, argv: Bytes[]): Reply {
   const key = argv[2];
   const value = contents.peek(key);
   if (value === undefined) return null;
-  return storedBytes(key, value) + (contents.deadlineOf(key) === undefined ? 0 : DEADLINE_BYTES);
+  return reportedBytes(key, value) + (contents.deadlineOf(key) === undefined ? 0 : DEADLINE_BYTES);
 }
 
 function stats({ server: { keyspace } }: Client): Reply {
@@ -71,6 +71,15 @@ export const memoryCommands: CommandSpec[] = [
     flags: '',
     differs: 'It has the modelled figures for data and tables only: none for the peak, clients or the allocator.',
     run: stats,
+  },
+  {
+    name: 'memory|doctor',
+    usage: '',
+    summary: 'Reports on the health of the memory in use.',
+    arity: 2,
+    flags: '',
+    differs: 'It says only that there is no allocator to examine.',
+    run: () => verbatim('Memory is modelled here, so there is no allocator to examine. See MEMORY STATS.\n'),
   },
   {
     name: 'memory|purge',

@@ -1,7 +1,7 @@
 import { type Bytes, beforeNul } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
 import { INT64_MAX } from '../../base/integers.js';
-import { OK, type Reply, several } from '../../protocol/reply.js';
+import { OK, type Reply, several, verbatim } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { Monitors } from '../../server/monitors.js';
@@ -80,6 +80,14 @@ export const observingCommands: CommandSpec[] = [
     },
   },
   ...container('latency', "Reads the latency monitor's samples."),
+  {
+    name: 'latency|doctor',
+    usage: '',
+    summary: 'Reports on the samples in words.',
+    arity: 2,
+    ...NO_SAMPLES,
+    run: () => verbatim('The latency monitor is always off here. See SLOWLOG GET and INFO commandstats.\n'),
+  },
   {
     name: 'latency|latest',
     usage: '',

@@ -1,9 +1,10 @@
-import type { Bytes } from '../../base/bytes.js';
+import { type Bytes, keyword } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
-import type { Reply } from '../../protocol/reply.js';
+import { type Reply, verbatim } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { LastSave } from '../../server/last-save.js';
+import { REDIS_VERSION } from '../../server/server.js';
 import { Wait } from '../../server/wait.js';
 import { readCount, readInteger, readIntegerBetween, readTimeout } from '../arguments.js';
 import { container } from '../help.js';
@@ -68,6 +69,18 @@ export const statusCommands: CommandSpec[] = [
     categories: 'connection',
     differs: 'It answers as Redis does with `appendonly no`, whatever that is set to.',
     run: waitForLog,
+  },
+  {
+    name: 'lolwut',
+    usage: '[VERSION version]',
+    summary: 'Tells which version of Redis this is.',
+    arity: -1,
+    flags: 'readonly fast',
+    differs: 'It gives the line with the version, and no art.',
+    run(_, argv) {
+      if (argv.length > 2 && keyword(argv[1]) === 'version') readInteger(argv[2]);
+      return verbatim(`Redis ver. ${REDIS_VERSION}\n`);
+    },
   },
   ...container('module', 'Looks at modules.'),
   {

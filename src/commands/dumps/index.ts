@@ -1,10 +1,11 @@
 import type { CommandFamily } from '../../server/command-table.js';
 import { keyDumpCommands, restoreAskingCommand } from './keys.js';
 import { savingCommands } from './saving.js';
+import { shutdownCommand } from './shutdown.js';
 
 export const dumpFamily: CommandFamily = { group: 'generic', commands: keyDumpCommands };
 
 export const persistenceFamily: CommandFamily = {
   group: 'server',
-  commands: [...savingCommands, restoreAskingCommand],
+  commands: [...savingCommands, shutdownCommand, restoreAskingCommand],
 };

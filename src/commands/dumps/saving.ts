@@ -37,6 +37,11 @@ function save(server: Server): ReplyError | undefined {
   return undefined;
 }
 
+export function saveOrThrow(server: Server): void {
+  const error = save(server);
+  if (error) throw error;
+}
+
 /** Like `save`, but INFO remembers a failure. */
 function saveAndReport(server: Server): ReplyError | undefined {
   const error = save(server);
@@ -68,8 +73,7 @@ export const savingCommands: CommandSpec[] = [
     flags: 'admin noscript no_async_loading no_multi',
     differs: ONLY_IF_NAMED,
     run({ server }) {
-      const error = save(server);
-      if (error) throw error;
+      saveOrThrow(server);
       return OK;
     },
   },

@@ -38,7 +38,11 @@ class DeadlineEdits {
 
   /** A deadline that has already come deletes the field. */
   expire(field: Bytes, deadline: number): number {
-    if (deadline <= this.db.keyspace.now) return this.delete(field);
+    const { now, stats } = this.db.keyspace;
+    if (deadline <= now) {
+      stats.expiredFields++;
+      return this.delete(field);
+    }
     this.hash.setDeadline(field, deadline);
     this.fieldsByEvent.hexpire.push(field);
     return DONE;

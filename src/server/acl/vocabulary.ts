@@ -14,9 +14,9 @@ const ABSENT_COMMANDS =
   arop arring arscan arseek arset bgrewriteaof cluster|count-failure-reports cluster|failover
   cluster|flushslots cluster|forget cluster|links cluster|meet cluster|migration cluster|replicate
   cluster|reset cluster|saveconfig cluster|set-config-epoch cluster|slot-stats cluster|syncslots failover
-  hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop latency|doctor
-  latency|histogram lolwut memory|doctor migrate module|load module|loadex module|unload psync replconf
-  replicaof shutdown slaveof sync trimslots vadd vcard vdim vemb vgetattr vinfo vismember vlinks
+  hotkeys hotkeys|get hotkeys|help hotkeys|reset hotkeys|start hotkeys|stop
+  latency|histogram migrate module|load module|loadex module|unload psync replconf
+  replicaof slaveof sync trimslots vadd vcard vdim vemb vgetattr vinfo vismember vlinks
   vrandmember vrange vrem vsetattr vsim`.split(/\s+/);
 
 export interface NamedCommand {

@@ -19,6 +19,23 @@ scenario("every field of INFO is one of Redis's", [
   custom('INFO everything', (text) => ourFields.filter((name) => !(text as string).includes(`\n${name}:`))),
 ]);
 
+scenario('a field that is given a past deadline counts as expired', [
+  'HSET h a 1 b 2 c 3 d 4',
+  'HPEXPIREAT h 1 FIELDS 2 a nope',
+  'HGETEX h PXAT 1 FIELDS 1 b',
+  'HSETEX h PXAT 1 FIELDS 2 e 5 f 6',
+  'HGETDEL h FIELDS 1 c',
+  info('stats', 'expired_subkeys'),
+]);
+
+scenario('LOLWUT and the doctors', [
+  'LOLWUT VERSION 1',
+  'LOLWUT VERSION x',
+  shape('LOLWUT'),
+  shape('MEMORY DOCTOR'),
+  shape('LATENCY DOCTOR'),
+]);
+
 scenario('INFO sections', [
   'INFO nope',
   'INFO keyspace',

@@ -129,6 +129,26 @@ export abstract class ServerCommands<T, Q> extends CommandSender<T, Q> {
     return this.send(['slowlog', 'reset'], ok);
   }
 
+  /** Says that there is no allocator to examine. */
+  memoryDoctor(): Result<T, Q, string> {
+    return this.send(['memory', 'doctor'], word);
+  }
+
+  /** Says that the latency monitor is always off. */
+  latencyDoctor(): Result<T, Q, string> {
+    return this.send(['latency', 'doctor'], word);
+  }
+
+  /** A line with the version of Redis that the engine follows. */
+  lolwut(options?: { version?: number }): Result<T, Q, string> {
+    return this.send(['lolwut', ...optionArguments(options, ['version'])], word);
+  }
+
+  /** Closes the engine, or stops a cluster's node. With `save` it first writes the RDB file, and throws if it cannot. */
+  shutdown(options?: { nosave?: boolean; save?: boolean; now?: boolean; force?: boolean }): Result<T, Q, void> {
+    return this.send(['shutdown', ...optionArguments(options, ['nosave', 'save', 'now', 'force'])], () => {});
+  }
+
   /** Does nothing here: the garbage collector decides when memory goes back. */
   memoryPurge(): Result<T, Q, 'OK'> {
     return this.send(['memory', 'purge'], ok);

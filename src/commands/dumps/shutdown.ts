@@ -1,0 +1,51 @@
+import { type Bytes, keyword } from '../../base/bytes.js';
+import { ReplyError, syntaxError } from '../../base/errors.js';
+import { memberOf } from '../../cluster/member.js';
+import { type Reply, several } from '../../protocol/reply.js';
+import type { Client } from '../../server/client.js';
+import type { CommandSpec } from '../../server/command-table.js';
+import type { Server } from '../../server/server.js';
+import { saveOrThrow } from './saving.js';
+
+const OPTIONS = ['nosave', 'save', 'now', 'force', 'abort'];
+
+function readOptions(argv: Bytes[]): Set<string> {
+  const options = new Set(argv.slice(1).map(keyword));
+  const conflicts = (options.has('save') && options.has('nosave')) || (options.has('abort') && options.size > 1);
+  if (conflicts || [...options].some((option) => !OPTIONS.includes(option))) throw syntaxError();
+  return options;
+}
+
+/** The process belongs to the engine's owner, so only the engine ends. A cluster's node can be started again. */
+function stop(server: Server): void {
+  const member = memberOf(server);
+  if (member && member.topology.members.length > 1) member.topology.setDown(member, true);
+  else server.close();
+}
+
+function shutdown(client: Client, argv: Bytes[]): Reply {
+  const { server } = client;
+  const options = readOptions(argv);
+  if (options.has('abort')) throw new ReplyError('ERR No shutdown in progress.');
+  try {
+    if (options.has('save')) saveOrThrow(server);
+  } catch (error) {
+    if (!(error instanceof ReplyError && options.has('force'))) throw error;
+  }
+  client.closeAfterReply = true;
+  server.defer(() => stop(server));
+  // Success has no reply: the connection just ends.
+  return several([]);
+}
+
+export const shutdownCommand: CommandSpec = {
+  name: 'shutdown',
+  usage: '[NOSAVE | SAVE] [NOW] [FORCE] [ABORT]',
+  summary: 'Drops every client and stops the server.',
+  arity: -1,
+  flags: 'admin noscript loading stale no_multi allow_busy',
+  differs:
+    "It closes the engine, or stops a cluster's node, and never ends the process that holds it. " +
+    "It saves only with SAVE, and a failure to save gets SAVE's error.",
+  run: shutdown,
+};
