@@ -16,6 +16,7 @@ const RUNAWAYS = [
   ['steps', "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')"],
   ['steps', "string.find(('('):rep(100000), '%b()')"],
   ['steps', 'table.insert({}, -2e9, 1)'],
+  ['steps', 'for i = 1, 15000 do local t, f = {}, function() end end for i = 1, 200000 do end'],
   ['steps', "local s = ('\\200aB'):rep(1e5) for i = 1, 5 do s:upper() end"],
   ['steps', "local s = ('x'):rep(3e5) for i = 1, 5 do s:reverse() end"],
   ['steps', "cjson.encode(('/'):rep(2e5))"],
@@ -109,6 +110,14 @@ describe('limits', () => {
     expect(redis.functionList()).toEqual([]);
     redis.functionLoad(library(40_000));
     expect(redis.fcall('f')).toBe(1);
+  });
+
+  test.each([
+    ['blocks', `${'if n then '.repeat(150)} return 1 + f(n - 1) ${'end '.repeat(150)}`],
+    ['operators', `return f(n - 1) + 1 ${'+ 0 '.repeat(500)}`],
+  ])('recursion from within many %s does not use up the stack of JavaScript', (_, body) => {
+    const redis = createEngine().connect();
+    expect(redis.eval(`local function f(n) if n == 0 then return 0 end ${body} end return f(150)`)).toBe(150);
   });
 
   test('engines share nothing', () => {

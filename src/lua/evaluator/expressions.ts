@@ -1,5 +1,5 @@
 // Each expression becomes a JavaScript closure, built once, so running a script never inspects its tree.
-import { allocate, SIZES, spend } from '../runtime/budget.js';
+import { allocate, SIZES, STEPS_PER_OBJECT, spend } from '../runtime/budget.js';
 import { call } from '../runtime/calls.js';
 import {
   arithmetic,
@@ -233,6 +233,7 @@ export class ExpressionCompiler {
     const places = definition.captures.map((from) => (from.kind === 'local' ? from.local.slot : ~from.index));
     return (frame) => {
       const { upvalues, globals } = frame.closure!;
+      spend(STEPS_PER_OBJECT);
       allocate(SIZES.closure + places.length * SIZES.slot);
       const boxes = new Array<Box>(places.length);
       for (let i = 0; i < places.length; i++) {

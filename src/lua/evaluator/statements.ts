@@ -184,7 +184,7 @@ function compileStatement(node: Tree.Statement): Execute {
   }
 }
 
-export function compileFunction({ source, parameters, isVararg, body }: Tree.FunctionDefinition): Prototype {
+export function compileFunction({ source, parameters, isVararg, body, height }: Tree.FunctionDefinition): Prototype {
   const block = compileBlock(body);
   const captured = parameters.filter((parameter) => parameter.captured);
   const boxParameters = (frame: Frame): Frame => {
@@ -195,6 +195,7 @@ export function compileFunction({ source, parameters, isVararg, body }: Tree.Fun
     source,
     parameterCount: parameters.length,
     isVararg,
+    height,
     run: captured.length === 0 ? block : (frame) => block(boxParameters(frame)),
     runResumably: (frame) => resumable.block(body, boxParameters(frame)),
   };

@@ -15,8 +15,8 @@ import {
   type Value,
 } from './values.js';
 
-/** Calls deeper than this keep their state on the heap: Lua allows far more depth than JavaScript's stack holds. */
-const DEEPEST_DIRECT_CALL = 120;
+/** Calls higher than this keep their state on the heap: Lua allows far more depth than JavaScript's stack holds. */
+const HIGHEST_DIRECT_CALL = 800;
 const CALL_STEPS = 10;
 const RESUMABLE_CALL_STEPS = 150;
 
@@ -56,7 +56,7 @@ function enterTailCall(finished: Frame): Frame {
 
 function callClosure(closure: Closure, args: Value[]): Results {
   const caller = running.frame;
-  if (caller.depth > DEEPEST_DIRECT_CALL) return drive(new Coroutine(closure), args, false);
+  if (caller.height > HIGHEST_DIRECT_CALL) return drive(new Coroutine(closure), args, false);
   let frame = enter(closure, args, caller);
   let signal = closure.prototype.run(frame);
   while (signal === TAIL_CALL) {

@@ -18,12 +18,15 @@ export interface Site {
 
 const NOWHERE: Site = { line: -1, name: undefined, secondName: undefined };
 const THROW_STEPS = 1000;
+const CALL_HEIGHT = 2;
 
 /** One call in progress. A library function has a frame, with no closure, only while it calls back into Lua. */
 export class Frame {
   readonly closure: Closure | undefined;
   readonly parent: Frame | undefined;
   readonly depth: number;
+  /** The heights of this function and its callers together. */
+  readonly height: number;
   /** Local variables, the parameters first. */
   readonly slots: (Value | Box)[];
   varargs = NO_RESULTS;
@@ -39,6 +42,7 @@ export class Frame {
     this.closure = closure;
     this.parent = parent;
     this.depth = parent === undefined ? 0 : parent.depth + 1;
+    this.height = (parent?.height ?? 0) + CALL_HEIGHT + (closure?.prototype.height ?? 0);
     this.slots = slots;
     if (this.depth > budget.limits.callDepth) throw new LimitError('callDepth');
   }

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../base/bytes.js';
-import { allocate, SIZES, spend } from './budget.js';
+import { allocate, SIZES, STEPS_PER_OBJECT, spend } from './budget.js';
 import { Reference, type Value } from './values.js';
 
 // A node takes three cells of `nodes`: its key, its value, and the position of the next node in its chain.
@@ -282,6 +282,7 @@ function roundedSize(size: number): number {
 
 /** An empty table with the room that Lua gives a constructor of this shape. */
 export function presizedTable(items: number, fields: number): Table {
+  spend(STEPS_PER_OBJECT);
   return new Table(items === 0 ? NO_CELLS : nils(roundedSize(items)), roundedSize(fields));
 }
 

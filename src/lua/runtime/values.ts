@@ -53,6 +53,8 @@ export interface Prototype {
   readonly source: Bytes;
   readonly parameterCount: number;
   readonly isVararg: boolean;
+  /** How deeply its blocks and expressions nest, which decides how much of JavaScript's stack a direct call takes. */
+  readonly height: number;
   readonly run: (frame: Frame) => Signal;
   readonly runResumably: (frame: Frame) => Resumable<Signal>;
 }

@@ -35,7 +35,8 @@ class Resolver {
 
   chunk(chunk: Ast.Chunk): Tree.FunctionDefinition {
     const body = this.block(chunk.body);
-    return { kind: 'function', source: this.source, parameters: [], isVararg: true, captures: [], body };
+    const { height } = this.scope;
+    return { kind: 'function', source: this.source, parameters: [], isVararg: true, captures: [], body, height };
   }
 
   private tokenAt(offset: number, shift = 0): Token {
@@ -51,6 +52,16 @@ class Resolver {
     return this.scope.declare(identifier.name, this.lastLine(identifier));
   }
 
+  private descend(levels: number): void {
+    this.depth += levels;
+    this.scope.height = Math.max(this.scope.height, ++this.scope.level);
+  }
+
+  private ascend(levels: number): void {
+    this.depth -= levels;
+    this.scope.level--;
+  }
+
   private scoped<T>(resolve: () => T): T {
     const { locals } = this.scope;
     const count = locals.length;
@@ -63,13 +74,13 @@ class Resolver {
   private block(body: Ast.Statement[], last?: () => void): Tree.Block {
     const outerCost = this.cost;
     this.cost = BLOCK_STEPS + body.length;
-    this.depth++;
+    this.descend(1);
     const statements = this.scoped(() => {
       const resolved = body.map((statement) => this.statement(statement));
       last?.();
       return resolved;
     });
-    this.depth--;
+    this.ascend(1);
     const block = { statements, cost: this.cost };
     this.cost = outerCost;
     return block;
@@ -179,7 +190,8 @@ class Resolver {
       body.statements.unshift({ kind: 'declare', locals: [arg], values: { fixed, rest: undefined } });
     }
     this.scope = outer;
-    return { kind: 'function', source: this.source, parameters, isVararg, captures: scope.captures, body };
+    const { captures, height } = scope;
+    return { kind: 'function', source: this.source, parameters, isVararg, captures, body, height };
   }
 
   /**
@@ -199,10 +211,10 @@ class Resolver {
 
   private expression(node: Ast.Expression, levels = 1): Tree.Expression {
     this.cost++;
-    this.depth += levels;
+    this.descend(levels);
     if (this.depth >= this.deepest) throw tooDeep(this.lastLine(node));
     const expression = this.translate(node, this.lastLine(node));
-    this.depth -= levels;
+    this.ascend(levels);
     return expression;
   }
 

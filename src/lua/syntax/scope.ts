@@ -11,6 +11,9 @@ export class Scope {
   readonly locals: Local[] = [];
   readonly captures: Variable[] = [];
   usesVarargs = false;
+  /** The blocks and expressions that are open, and the most that have been. */
+  level = 0;
+  height = 0;
   private readonly upvalueNames: Bytes[] = [];
   private readonly outer: Scope | undefined;
   private readonly firstLine: number;

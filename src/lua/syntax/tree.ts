@@ -57,6 +57,8 @@ export interface FunctionDefinition {
   /** Where the enclosing function keeps each of this one's upvalues. */
   readonly captures: Variable[];
   readonly body: Block;
+  /** How deeply its blocks and expressions nest. */
+  readonly height: number;
 }
 
 /** An expression that can give any number of values. */
