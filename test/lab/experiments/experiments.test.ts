@@ -54,7 +54,8 @@ test('chains: lengths and costs are those of even hashing', async () => {
     expect(rowsOf(result, 'lengths', { load }).reduce((sum, row) => sum + row.length * row.buckets, 0)).toBe(entries);
   }
   const stages = rowsOf(result, 'rehash');
-  expect(stages[0]).toMatchObject({ lookups: 0, inOld: 16_384, inNew: 1 });
+  // As in Redis, the insert that begins the growth moves one bucket.
+  expect(stages[0]).toMatchObject({ lookups: 0, inOld: 16_383, inNew: 2 });
   expect(stages.at(-1)).toMatchObject({ inOld: 0, inNew: 16_385 });
   expect(stages.at(-1).comparedPerMiss).toBeCloseTo(0.5, 1);
 });
@@ -82,6 +83,14 @@ describe('scan', async () => {
     expect(cursor('shrinking', 'offset').missed).toBeGreaterThan(0);
     expect(cursor('churn', 'offset').missed).toBeGreaterThan(0);
   });
+});
+
+test("scan: a shrinking table repeats keys at Redis's rate", async () => {
+  // Redis 8.8 gave 0.2 duplicates a scan. That depends on which bucket a DEL moves: with the key's own it is 0.03.
+  const chosen = { keys: 1, cursors: ['reverse-bit'], changes: ['shrinking'], shrinkBy: 0.9, scans: 300, seed: 1 };
+  const [{ duplicates, duplicatesNoise }] = rowsOf(await runExperiment('scan', chosen), 'cursors');
+  expect(duplicatesNoise).toBeLessThan(10);
+  expect(Math.abs(duplicates - 0.2 * 300)).toBeLessThan(3 * duplicatesNoise);
 });
 
 test('scan: runs only the chosen cursors and changes, at the chosen size', async () => {

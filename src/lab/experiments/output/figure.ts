@@ -30,8 +30,8 @@ export function drawFigure({ title, legend, remark = '', height = 380, marginTop
     marginRight: 24,
     color: { type: 'categorical', domain: legend, range: COLOURS.slice(0, legend.length) },
     ...options,
-    x: { ...AXIS, ...options.x },
-    y: { ...AXIS, ...options.y },
+    x: { ...AXIS, labelOffset: 36, ...options.x },
+    y: { ...AXIS, labelOffset: 62, ...options.y },
   });
   const element = (name: string, attributes: Record<string, string | number>, text = '') => {
     const made = document.createElementNS('http://www.w3.org/2000/svg', name);
@@ -46,6 +46,8 @@ export function drawFigure({ title, legend, remark = '', height = 380, marginTop
     ...legend.map((name, i) => element('tspan', { ...placeOf(i), fill: COLOURS[i] }, `● ${name}`)),
     element('tspan', { dx: 24, fill: '#555' }, remark),
   );
+  // Plot's style sheet only fits the plot into a page.
+  svg.querySelector('style').remove();
   svg.prepend(element('title', {}, title), element('rect', { width: '100%', height: '100%', fill: 'white' }));
   svg.append(
     element('text', { x: MARGIN, y: 24, 'text-anchor': 'start', 'font-size': 15, 'font-weight': 600 }, title),

@@ -3,6 +3,7 @@ import type { ExperimentRow } from '../result.js';
 import type { Figure } from './figure.js';
 import { byMeasure, distinct, linesAndRings, onEngine, onRedis, type Rows, ringsRemark, timeScale } from './marks.js';
 
+const TICKS_THAT_FIT = 30;
 const BAR_HEIGHT = 24;
 const AROUND_THE_BARS = 140;
 const ROOM_FOR_A_FIGURE = 56;
@@ -23,6 +24,9 @@ export function chainFigures({ loads, rehash, lengths }: Record<string, Rows>): 
   const channels = { fx: 'load', x: 'length', y: 'percent' };
   const entries = byMeasure(rehash, { inOld: 'old table', inNew: 'new table' });
   const common = lengths.filter((row) => Number(row.percent) >= 0.1);
+  const bars = distinct(common, 'length').map(Number);
+  const stride = Math.ceil((bars.length * distinct(common, 'load').length) / TICKS_THAT_FIT);
+  const ticks = bars.filter((length) => length % stride === 0);
   return {
     lengths: {
       title: 'Buckets by the length of their chain',
@@ -30,7 +34,7 @@ export function chainFigures({ loads, rehash, lengths }: Record<string, Rows>): 
       height: 340,
       marginTop: 84,
       fx: { label: null, tickFormat: (load) => `load ${load}` },
-      x: { type: 'band', label: 'Chain length', ticks: [0, 2, 4, 6, 8, 12, 16] },
+      x: { type: 'band', label: 'Chain length', ticks },
       y: { label: '% of buckets', grid: true, nice: true },
       marks: [
         barY(onEngine(common), { ...channels, fill: 'target' }),
@@ -94,7 +98,7 @@ export function scanFigures({ pages, cursors }: Record<string, Rows>): Record<st
       legend: distinct(cursors, 'cursor'),
       height: AROUND_THE_BARS + BAR_HEIGHT * cursors.length,
       marginTop: 84,
-      marginLeft: 120,
+      marginLeft: 132,
       marginRight: 80,
       x: { domain: [0, longest || 1], insetRight: ROOM_FOR_A_FIGURE, ticks: 4, label: null, grid: true },
       y: { domain: [...new Set(cursors.map(y))], label: null, tickSize: 0 },
