@@ -81,12 +81,18 @@ function checkExample(name, ...flags) {
   return folder;
 }
 
-/** A production check must fail the run with each runner, though KEYS is the last thing that the last test does. */
+/** A production check must fail the very test with each runner, and the run even if the last test hides the error. */
 function checkViolationFails(folder, runner) {
   const load = (names, from) =>
     runner === 'jest' ? `const { ${names} } = require('${from}');` : `import { ${names} } from '${from}';`;
   const file = 'violation.test.js';
-  for (const call of ["engine.connect().keys('*')", "new Redis({ engine }).keys('*').catch(() => {})"]) {
+  const testFailed = /(?:×|●|✖|not ok \d+ -) lists keys/;
+  const outputOfCall = {
+    "engine.connect().keys('*')": testFailed,
+    "new Redis({ engine }).keys('*')": testFailed,
+    "new Redis({ engine }).keys('*').catch(() => {})": /ProductionViolation/,
+  };
+  for (const [call, expected] of Object.entries(outputOfCall)) {
     const program = `
       ${load('test', { jest: '@jest/globals', vitest: 'vitest', 'node-test': 'node:test' }[runner])}
       ${load('createEngine', 'keyspace-engine')}
@@ -100,6 +106,7 @@ function checkViolationFails(folder, runner) {
     writeFileSync(join(folder, file), program);
     const { stdout, stderr } = run(folder, ['npm', 'test', '--', file], '', 1);
     assert.match(stdout + stderr, /KEYS "\*" blocks the server/);
+    assert.match(stdout + stderr, expected);
   }
   rmSync(join(folder, file));
 }

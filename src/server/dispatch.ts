@@ -60,6 +60,8 @@ export function route(client: Client, argv: Bytes[]): Reply | undefined {
     return QUEUED;
   }
 
+  const objection = server.interception?.inspect(client, command, argv);
+  if (objection !== undefined) return refuse(client, command, objection);
   const outcome = execute(client, command, argv);
   if (!(outcome instanceof Wait)) return outcome;
   server.use(Blocking).block(client, command, argv, outcome);

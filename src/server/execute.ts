@@ -62,6 +62,8 @@ export function execute(client: Client, command: Command, argv: Bytes[]): Reply 
 
 /** Runs a command inside EXEC or a script: at the same instant as the rest, and never waiting. */
 export function executeNested(client: Client, command: Command, argv: Bytes[]): Reply {
+  const objection = client.server.interception?.inspect(client, command, argv);
+  if (objection !== undefined) return objection;
   const mayBlock = client.mayBlock;
   client.mayBlock = false;
   try {

@@ -1,8 +1,9 @@
 import type { Bytes } from '../base/bytes.js';
+import type { ReplyError } from '../base/errors.js';
 import { Hook } from '../base/hook.js';
 import type { Reply } from '../protocol/reply.js';
 import type { Client } from './client.js';
-import type { Handler } from './command-table.js';
+import type { Command, Handler } from './command-table.js';
 import type { Server } from './server.js';
 
 /** What makes requests and connections fail on purpose. */
@@ -14,6 +15,9 @@ export interface FaultSource {
   refusesConnection(): boolean;
 }
 
+/** Looks at a command that is about to run, and may refuse it. */
+export type Inspector = (client: Client, command: Command, argv: Bytes[]) => ReplyError | undefined;
+
 /** The points at which the testing tools stand between an engine and its clients. */
 export class Interception {
   /** A client has sent a request, which may yet be queued or refused. */
@@ -21,9 +25,15 @@ export class Interception {
   faults: FaultSource | undefined = undefined;
   /** Answers SCAN, HSCAN, SSCAN and ZSCAN, with the help of their own handlers. */
   scans: ((client: Client, argv: Bytes[], scan: Handler) => ReturnType<Handler>) | undefined = undefined;
+  readonly inspectors = new Set<Inspector>();
 
   constructor(server: Server) {
     server.interception = this;
+  }
+
+  /** Every inspector sees the command, and the first refusal stands. */
+  inspect(client: Client, command: Command, argv: Bytes[]): ReplyError | undefined {
+    return Array.from(this.inspectors, (inspector) => inspector(client, command, argv)).find(Boolean);
   }
 }
 

@@ -1,8 +1,10 @@
 import { checkOptions } from '../api/inputs.js';
 import { type Bytes, quote } from '../base/bytes.js';
+import { ReplyError } from '../base/errors.js';
 import { slotOf } from '../base/slots.js';
 import type { Client } from '../server/client.js';
 import type { Command } from '../server/command-table.js';
+import { type Inspector, Interception } from '../server/interception.js';
 import { Collection } from '../values/collection.js';
 import { describeCommand, type RecordedCommand } from './history/command-log.js';
 import { checkType, checkWholeNumber, failTheRun, type Removable, removable } from './support.js';
@@ -18,7 +20,7 @@ export interface ProductionCheckOptions {
   crossSlot?: boolean;
   /** The most elements in a value that DEL may free, 1,000 by default, or false for any number. */
   largeDel?: number | false;
-  /** Takes each violation, just after its command. By default it is raised as an unhandled rejection. */
+  /** Takes each violation instead, just after its command, which then runs and gets its usual reply. */
   onViolation?: (violation: ProductionViolation) => void;
 }
 
@@ -37,42 +39,55 @@ export class ProductionViolation extends Error {
 }
 
 /**
- * Fails the test run on KEYS, on keys that a cluster would refuse with CROSSSLOT, and on DEL of a large value, in
- * transactions and scripts too. The command still runs and gets its usual reply, so there is no error to swallow.
+ * Fails a test on KEYS, on keys that a cluster would refuse with CROSSSLOT, and on DEL of a large value, in transactions
+ * and scripts too. The command gets an error, and an unhandled rejection fails the run even if that error is caught.
  */
 export function addProductionChecks(target: Target, options: ProductionCheckOptions = {}): Removable {
   const servers = serversOf(target);
   checkOptions(options, ['keys', 'crossSlot', 'largeDel', 'onViolation']);
-  const { keys = true, crossSlot = true, largeDel = DEFAULT_MOST_DELETED_ELEMENTS, onViolation = failTheRun } = options;
+  const { keys = true, crossSlot = true, largeDel = DEFAULT_MOST_DELETED_ELEMENTS, onViolation } = options;
   checkType('keys', keys, 'boolean');
   checkType('crossSlot', crossSlot, 'boolean');
   checkType('onViolation', onViolation, 'function');
   if (largeDel !== false) checkWholeNumber('largeDel', largeDel, 0);
 
-  const judge = (client: Client, command: Command, argv: Bytes[]): void => {
-    const report = (check: ProductionViolation['check'], message: string | undefined): void => {
-      if (message === undefined) return;
-      const violation = new ProductionViolation(check, message, describeCommand(client, argv));
-      client.server.defer(() => {
-        try {
-          onViolation(violation);
-        } catch (error) {
-          // Thrown from here, it would reach the code under test.
-          failTheRun(error);
-        }
-      });
-    };
-    if (keys && command.name === 'keys') {
-      report('keys', `KEYS ${excerpt(argv[1])} blocks the server while it reads every key. Use SCAN.`);
-    }
-    if (crossSlot) report('crossSlot', findCrossSlot(client, command, argv));
-    if (largeDel !== false && command.name === 'del') report('largeDel', findLargeDel(client, argv, largeDel));
+  const inspect: Inspector = (client, command, argv) => {
+    const findings = [
+      ['keys', keys && findKeys(command, argv)],
+      ['crossSlot', crossSlot && findCrossSlot(client, command, argv)],
+      ['largeDel', largeDel !== false && findLargeDel(client, command, argv, largeDel)],
+    ] as const;
+    const violations = findings.flatMap(([check, message]) =>
+      message ? [new ProductionViolation(check, message, describeCommand(client, argv))] : [],
+    );
+    for (const violation of violations) client.server.defer(() => report(violation, onViolation));
+    return onViolation || violations.length === 0 ? undefined : new ReplyError(`ERR ${violations[0].message}`);
   };
-  return removable(servers.map((server) => server.commandStarting.add(judge)));
+  return removable(
+    servers.map((server) => {
+      const { inspectors } = server.use(Interception);
+      inspectors.add(inspect);
+      return () => inspectors.delete(inspect);
+    }),
+  );
+}
+
+function report(violation: ProductionViolation, take: (violation: ProductionViolation) => void = failTheRun): void {
+  try {
+    take(violation);
+  } catch (error) {
+    // Thrown from here, it would reach the code under test.
+    failTheRun(error);
+  }
 }
 
 function excerpt(bytes: Bytes): string {
   return quote(bytes.slice(0, MOST_QUOTED_BYTES));
+}
+
+function findKeys(command: Command, argv: Bytes[]): string | undefined {
+  if (command.name !== 'keys') return undefined;
+  return `KEYS ${excerpt(argv[1])} blocks the server while it reads every key. Use SCAN.`;
 }
 
 /** A transaction is judged as a whole, at its EXEC. Shard channels have slots too. */
@@ -91,8 +106,8 @@ function findCrossSlot({ transaction }: Client, command: Command, argv: Bytes[])
   );
 }
 
-function findLargeDel({ db }: Client, argv: Bytes[], most: number): string | undefined {
-  if (db.keyspace.settings['lazyfree-lazy-user-del']) return undefined;
+function findLargeDel({ db }: Client, command: Command, argv: Bytes[], most: number): string | undefined {
+  if (command.name !== 'del' || db.keyspace.settings['lazyfree-lazy-user-del']) return undefined;
   for (const key of argv.slice(1)) {
     const value = db.contents.peek(key);
     if (!(value instanceof Collection) || value.size <= most || db.contents.isDead(key, db.keyspace.now)) continue;

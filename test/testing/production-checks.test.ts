@@ -41,10 +41,8 @@ test('each check can be turned off, and the size chosen', () => {
   expect(() => violationsOf('ping', { crossslot: false })).toThrow('Unknown option');
 });
 
-test.each([
-  ['by default', undefined],
-  ['when onViolation throws', (violation) => expect.unreachable(violation.message)],
-])('%s a violation goes where the caller cannot catch it', async (_, onViolation) => {
+/** Takes unhandled rejections from the runner for the length of a test. */
+function catchRejections() {
   const runners = process.listeners('unhandledRejection');
   const raised = [];
   process.removeAllListeners('unhandledRejection').on('unhandledRejection', (error) => raised.push(error));
@@ -52,12 +50,48 @@ test.each([
     process.removeAllListeners('unhandledRejection');
     for (const listener of runners) process.on('unhandledRejection', listener);
   });
+  return raised;
+}
+
+test.each([
+  ['keys *', 'ERR KEYS "*" blocks the server'],
+  ['del large', 'ERR DEL "large" blocks the server'],
+  ['mset a 1 b 2', 'ERR MSET would fail with CROSSSLOT'],
+  ['blpop a b 0', 'ERR BLPOP would fail with CROSSSLOT'],
+  ['multi; set a 1; set b 2; exec', 'EXECABORT Transaction discarded because of: EXEC would fail with CROSSSLOT'],
+  ["eval redis.call('del','large') 0", 'ERR DEL "large" blocks the server'],
+])('by default %s is refused, and raised where the caller cannot catch it', async (script, message) => {
+  const raised = catchRejections();
   const { engine, redis } = start();
-  const checks = addProductionChecks(engine, { onViolation });
-  expect(redis.keys('a*')).toEqual([]);
+  seed(engine, { large: { set: names('m', 1001) } });
+  const checks = addProductionChecks(engine);
+  const requests = script.split('; ').map((request) => request.split(' '));
+  await expect(async () => {
+    for (const request of requests) await redis.call(...request);
+  }).rejects.toThrow(message);
   checks.remove();
-  redis.keys('b*');
+  expect(redis.keys('*')).toEqual(['large']);
+  await vi.waitUntil(() => raised.length > 0);
+  expect(raised).toEqual([expect.any(ProductionViolation)]);
+});
+
+test("a refusal inside a transaction is that command's reply, and every set of checks sees it", async () => {
+  const raised = catchRejections();
+  const { engine, redis } = start();
+  const seen = [];
+  addProductionChecks(engine);
+  addProductionChecks(engine, { onViolation: ({ check }) => seen.push(check) });
+  for (const request of [['multi'], ['keys', '*'], ['incr', 'n']]) redis.call(...request);
+  expect(redis.call('exec')).toEqual([expect.objectContaining({ message: expect.stringContaining('KEYS') }), 1]);
+  await vi.waitUntil(() => raised.length > 0);
+  expect([seen, raised.length]).toEqual([['keys'], 1]);
+});
+
+test('with onViolation the command runs, and what onViolation throws cannot be caught by the caller', async () => {
+  const raised = catchRejections();
+  const { engine, redis } = start();
+  addProductionChecks(engine, { onViolation: (violation) => expect.unreachable(violation.message) });
+  expect(redis.keys('a*')).toEqual([]);
   await vi.waitUntil(() => raised.length > 0);
   expect(raised).toEqual([expect.objectContaining({ message: expect.stringContaining('KEYS "a*"') })]);
-  expect(raised[0] instanceof ProductionViolation).toBe(onViolation === undefined);
 });
