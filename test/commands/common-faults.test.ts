@@ -80,6 +80,15 @@ describe('mistakes that fakes of Redis tend to make', () => {
     'EXEC',
   ]);
 
+  scenario("mistranslating a script's nil", [`EVAL "return nil" 0`]);
+
+  scenario('leaving cmsgpack out', [`EVAL "return cmsgpack.unpack(cmsgpack.pack('packed'))" 0`]);
+
+  scenario('leaving redis.setresp out', [
+    'HSET h colour red',
+    `EVAL "redis.setresp(3) return redis.call('HGETALL', KEYS[1]).map.colour" 1 h`,
+  ]);
+
   test('skipping keys when each page of a scan is deleted', () => {
     const redis = createEngine({ seed: 1 }).connect();
     for (let i = 0; i < 40; i++) redis.set(`key:${i}`, 'x');

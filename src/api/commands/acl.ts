@@ -87,8 +87,8 @@ export abstract class AclCommands<T, Q> extends CommandSender<T, Q> {
   }
 
   /** Removes users, closes their clients, and counts the users that existed. */
-  aclDeluser(usernames: OneOrMany<string>): Result<T, Q, number> {
-    return this.send(['acl', 'deluser', ...many(usernames)], count);
+  aclDeluser(...usernames: OneOrMany<string>[]): Result<T, Q, number> {
+    return this.send(['acl', 'deluser', ...usernames.flat()], count);
   }
 
   /** The users' names, sorted. */

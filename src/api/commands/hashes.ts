@@ -124,8 +124,8 @@ export abstract class HashCommands<T, Q> extends CommandSender<T, Q> {
   }
 
   /** Reads fields and deletes them. */
-  hgetdel(key: Key, names: OneOrMany<Input>): Result<T, Q, (T | null)[]> {
-    return this.send(['hgetdel', key, ...fieldList(names)], arrayOf(textOrNull));
+  hgetdel(key: Key, ...names: OneOrMany<Input>[]): Result<T, Q, (T | null)[]> {
+    return this.send(['hgetdel', key, ...fieldList(names.flat())], arrayOf(textOrNull));
   }
 
   /** Reads fields and sets or removes their TTLs. */
@@ -252,27 +252,27 @@ export abstract class HashCommands<T, Q> extends CommandSender<T, Q> {
   }
 
   /** Removes fields' TTLs. For each: 1 if it had one, -1 if not, -2 if it is missing. */
-  hpersist(key: Key, names: OneOrMany<Input>): Result<T, Q, (-2 | -1 | 1)[]> {
-    return this.send(['hpersist', key, ...fieldList(names)], (reply) => reply as (-2 | -1 | 1)[]);
+  hpersist(key: Key, ...names: OneOrMany<Input>[]): Result<T, Q, (-2 | -1 | 1)[]> {
+    return this.send(['hpersist', key, ...fieldList(names.flat())], (reply) => reply as (-2 | -1 | 1)[]);
   }
 
   /** The seconds that each field has left, rounded up; -1 with no TTL, -2 with no field. */
-  httl(key: Key, names: OneOrMany<Input>): Result<T, Q, number[]> {
-    return this.send(['httl', key, ...fieldList(names)], numbers);
+  httl(key: Key, ...names: OneOrMany<Input>[]): Result<T, Q, number[]> {
+    return this.send(['httl', key, ...fieldList(names.flat())], numbers);
   }
 
   /** Like `httl`, in ms. */
-  hpttl(key: Key, names: OneOrMany<Input>): Result<T, Q, number[]> {
-    return this.send(['hpttl', key, ...fieldList(names)], numbers);
+  hpttl(key: Key, ...names: OneOrMany<Input>[]): Result<T, Q, number[]> {
+    return this.send(['hpttl', key, ...fieldList(names.flat())], numbers);
   }
 
   /** Each field's deadline in Unix seconds; -1 with no TTL, -2 with no field. */
-  hexpiretime(key: Key, names: OneOrMany<Input>): Result<T, Q, number[]> {
-    return this.send(['hexpiretime', key, ...fieldList(names)], numbers);
+  hexpiretime(key: Key, ...names: OneOrMany<Input>[]): Result<T, Q, number[]> {
+    return this.send(['hexpiretime', key, ...fieldList(names.flat())], numbers);
   }
 
   /** Like `hexpiretime`, in ms. */
-  hpexpiretime(key: Key, names: OneOrMany<Input>): Result<T, Q, number[]> {
-    return this.send(['hpexpiretime', key, ...fieldList(names)], numbers);
+  hpexpiretime(key: Key, ...names: OneOrMany<Input>[]): Result<T, Q, number[]> {
+    return this.send(['hpexpiretime', key, ...fieldList(names.flat())], numbers);
   }
 }

@@ -54,8 +54,8 @@ export abstract class SortedSetAlgebraCommands<T, Q> extends CommandSender<T, Q>
   }
 
   /** Replaces `destination` with the members that are in the first key and no other, and gives its size. */
-  zdiffstore(destination: Key, keys: OneOrMany<Key>): Result<T, Q, number> {
-    return this.send(['zdiffstore', destination, ...counted(keys)], count);
+  zdiffstore(destination: Key, ...keys: OneOrMany<Key>[]): Result<T, Q, number> {
+    return this.send(['zdiffstore', destination, ...counted(keys.flat())], count);
   }
 
   /** How many members are in all of the keys. It stops counting at `limit`. */

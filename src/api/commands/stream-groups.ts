@@ -104,8 +104,8 @@ export abstract class StreamGroupCommands<T, Q> extends CommandSender<T, Q> {
   }
 
   /** Takes entries off the group's pending list. Gives the number that were on it. */
-  xack(key: Key, group: Input, entryIds: OneOrMany<StreamId>): Result<T, Q, number> {
-    return this.send(['xack', key, group, ...many(entryIds)], count);
+  xack(key: Key, group: Input, ...entryIds: OneOrMany<StreamId>[]): Result<T, Q, number> {
+    return this.send(['xack', key, group, ...entryIds.flat()], count);
   }
 
   /** Acknowledges entries and deletes them. For each: 1 if deleted, -1 if it was not pending, 2 if `acked` spared it. */

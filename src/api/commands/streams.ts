@@ -6,7 +6,6 @@ import {
   type Input,
   type Integer,
   type Key,
-  many,
   type OneOrMany,
   optionArguments,
   type Pairs,
@@ -73,8 +72,8 @@ export abstract class StreamCommands<T, Q> extends CommandSender<T, Q> {
   }
 
   /** Deletes entries. Gives the number that existed. */
-  xdel(key: Key, entryIds: OneOrMany<StreamId>): Result<T, Q, number> {
-    return this.send(['xdel', key, ...many(entryIds)], count);
+  xdel(key: Key, ...entryIds: OneOrMany<StreamId>[]): Result<T, Q, number> {
+    return this.send(['xdel', key, ...entryIds.flat()], count);
   }
 
   /** Deletes entries, minding groups. For each: 1 if deleted, -1 if it did not exist, 2 if `acked` spared it. */
