@@ -16,7 +16,7 @@ const RUNAWAYS = [
   ['steps', "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')"],
   ['steps', "string.find(('('):rep(100000), '%b()')"],
   ['steps', 'table.insert({}, -2e9, 1)'],
-  ['steps', 'for i = 1, 15000 do local t, f = {}, function() end end for i = 1, 200000 do end'],
+  ['steps', 'for i = 1, 15000 do local t, f = {}, function() end end for i = 1, 350000 do end'],
   ['steps', "local s = ('\\200aB'):rep(1e5) for i = 1, 5 do s:upper() end"],
   ['steps', "local s = ('x'):rep(3e5) for i = 1, 5 do s:reverse() end"],
   ['steps', "cjson.encode(('/'):rep(2e5))"],

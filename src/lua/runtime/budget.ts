@@ -54,7 +54,7 @@ export function checkDepth(depth: number): void {
 }
 
 /** Making a table or a function, and collecting it later, takes as long as this many operators. */
-export const STEPS_PER_OBJECT = 40;
+export const STEPS_PER_OBJECT = 25;
 
 /** Estimates of what each thing takes on the JavaScript heap. */
 export const SIZES = { slot: 16, string: 24, table: 112, closure: 96, coroutine: 1024, sourceByte: 128 } as const;
