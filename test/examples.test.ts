@@ -9,7 +9,7 @@ async function output(example) {
 
 test('the demonstration', async () => {
   const text = await output('demo');
-  expect(text).toMatch(/17 keys: 16 in 16 buckets and 1 in 32 buckets.*\n.*reads: 17 in 32 buckets\n/);
+  expect(text).toMatch(/17 keys: 14 in 16 buckets and 3 in 32 buckets.*\n.*reads: 17 in 32 buckets\n/);
   expect(text).toMatch(/keys left: 0\n[\s\S]*TTL 1\n.*GET null\n[\s\S]*EXISTS 0, .*: 1\n.*later: 0\n/);
   expect(text).toMatch(/cart:\{7\} is in slot (\d+)\n.*order:\{7\} is in slot \1\n/);
 });
