@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { BROWSER, enter, press, settled } from './browser.js';
 import { chains, expectText, panel, useLab } from './fixture.js';
 
-const ENDLESS = 'EVAL "while true do end" 0';
+// One endless script would not do: the engine ends that by itself.
+const ENDLESS = '.for 1 1000000 EVAL "for i = 1, 1e7 do end" 0';
 
 describe.runIf(BROWSER)('the controls in Chromium', () => {
   const open = useLab();
@@ -116,7 +117,7 @@ describe.runIf(BROWSER)('the controls in Chromium', () => {
   test.each([
     ['by hand', (page) => page.getByRole('button', { name: 'Stop' }).click(), 'you asked'],
     ['after 30 seconds', (page) => page.clock.fastForward(30_000), 'it ran for 30 seconds'],
-  ])('a line that never ends is stopped %s, and the earlier ones are kept', async (_, stop, reason) => {
+  ])('a line that would run for hours is stopped %s, and the earlier ones are kept', async (_, stop, reason) => {
     const page = await open();
     await page.clock.install();
     await enter(page, 'SET a 1');

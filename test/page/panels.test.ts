@@ -103,6 +103,38 @@ describe.runIf(BROWSER)('the panels in Chromium', () => {
     expect(await elementsFor(100_000)).toBeLessThan((await elementsFor(1000)) * 1.2);
   });
 
+  test.each([
+    [
+      'a scan of a table that goes',
+      ['SCAN 0', '.fill 9', 'SCAN 18446744073709551615', '.count 1', 'FLUSHALL ASYNC', '.next', '.free'],
+    ],
+    ['a table inside a value', ['.for 1 600 HSET h f$i v', 'HSCAN h 0 COUNT 2', 'HGET h f1', 'DEL h', 'SWAPDB 0 1']],
+    [
+      'odd keys and far deadlines',
+      ['SET "" ""', 'SET "\\x00\\xff" x', 'PEXPIREAT "" 9223372036854775807', 'MOVE "" 3', '.advance 8000h'],
+    ],
+    ['random eviction', ['.fill 9', 'CONFIG SET maxmemory-policy allkeys-random maxmemory 1', 'SET a 1']],
+    ['waiting clients', ['BLPOP q 1', '.client 2', 'MONITOR', '.client 3', 'HELLO 3', 'LPUSH q x', 'SHUTDOWN', 'PING']],
+    [
+      'a cluster without slots',
+      ['.cluster 2', 'CLUSTER FLUSHSLOTS', 'GET a', 'SCAN 0', 'CLUSTER RESET HARD', '.node 2', 'SET a 1', 'SCAN 0'],
+    ],
+  ])('every step can be drawn of %s', async (_, lines) => {
+    const page = await open(await linkTo(lines));
+    expect(await page.getByRole('alert').innerText()).toBe('');
+    const faulty = await page.getByRole('slider').evaluate(async (scrubber) => {
+      const found = [];
+      for (let position = 0; position <= scrubber.max; position++) {
+        scrubber.value = position;
+        scrubber.dispatchEvent(new Event('input'));
+        await new Promise((resolve) => setTimeout(resolve));
+        found.push(...(document.querySelector('.stage').textContent.match(/.*(NaN|undefined|Infinity|∞).*/g) ?? []));
+      }
+      return found;
+    });
+    expect(faulty).toEqual([]);
+  });
+
   test('markup in a key, a value or a line stays text', async () => {
     const key = '<img src=x onerror=alert(1)>';
     const page = await open(await linkTo(crowded(key)));
