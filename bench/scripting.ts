@@ -1,14 +1,10 @@
 // EVALSHA against a Lua 5.1 built to wasm, and BullMQ against real Redis.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import { Queue, Worker } from 'bullmq';
 import { LuaWasmEngine } from 'lua-redis-wasm';
 import { createEngine } from '../dist/index.js';
-import { startRedis } from '../test/support/redis-server.js';
 import { type Contender, compare, figure, type Row, report, speedRow } from './support/compare.js';
+import { withBothServers } from './support/served.js';
 
 const JOBS = 1000;
 
@@ -68,28 +64,22 @@ function jobsOn(port: number): Contender & { close(): Promise<unknown> } {
   };
 }
 
-/** Each server has a process of its own. */
-async function bullmq(): Promise<Row> {
-  const redis = await startRedis();
-  const cli = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
-  const engine = spawn(process.execPath, [cli, 'serve', '--port', '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
-  try {
-    const [greeting] = await once(createInterface(engine.stdout), 'line');
-    const contenders = { ours: jobsOn(Number(/:(\d+)/.exec(greeting)![1])), theirs: jobsOn(redis.port) };
-    const { ours, theirs } = await compare(contenders);
-    await Promise.all([contenders.ours.close(), contenders.theirs.close()]);
-    const rate = (nanoseconds: number): string => `${figure(1e9 / nanoseconds)} jobs/s`;
-    return {
-      work: 'BullMQ over loopback',
+const rate = (nanoseconds: number): string => `${figure(1e9 / nanoseconds)} jobs/s`;
+
+const rows = await scripts();
+await withBothServers(async ([ourPort, theirPort]) => {
+  const contenders = { ours: jobsOn(ourPort), theirs: jobsOn(theirPort) };
+  // Each comparison takes 8,000 jobs on each side. V8 is still compiling the server during the first.
+  for (const stretch of ['first', 'second', 'third']) {
+    const { ours, theirs } = await compare(contenders, { msPerTurn: 0 });
+    rows.push({
+      work: `BullMQ over loopback, ${stretch} 8,000 jobs`,
       ours: rate(ours),
       theirs: `Redis ${rate(theirs)}`,
       ratio: theirs / ours,
       target: { atLeast: 0.7 },
-    };
-  } finally {
-    engine.kill();
-    await redis.stop();
+    });
   }
-}
-
-report([...(await scripts()), await bullmq()]);
+  await Promise.all([contenders.ours.close(), contenders.theirs.close()]);
+});
+report(rows);
