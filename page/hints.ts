@@ -1,4 +1,4 @@
-import type { Hint } from '../src/lab/index.js';
+import type { Hint } from './lab-types.js';
 
 export interface Advice {
   /** The command that has been typed in full. */

@@ -1,5 +1,5 @@
-import type { Lesson, Step } from '../src/lab/index.js';
 import { lessons } from '../src/lab/lessons/index.js';
+import type { Lesson, Step } from './lab-types.js';
 import type { Bookmark, Script } from './link.js';
 
 export function startsWith(lines: readonly string[], first: readonly string[]): boolean {

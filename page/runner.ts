@@ -1,6 +1,6 @@
 import workerCode from 'worker-code';
-import type { Hint, Turn, View } from '../src/lab/index.js';
 import { figure } from '../src/lab/wording.js';
+import type { Hint, Turn, View } from './lab-types.js';
 import { startsWith } from './lesson-lines.js';
 import type { Answer, Request } from './worker.js';
 

@@ -1,5 +1,5 @@
 import { Hook } from '../src/base/hook.js';
-import type { Hint } from '../src/lab/index.js';
+import type { Hint } from './lab-types.js';
 import { fittingBookmark, lessonNamed, linesBeforeQuestion, linesUpTo, stepFilter } from './lesson-lines.js';
 import type { Bookmark, Replay, Script } from './link.js';
 import { type Outcome, Runner } from './runner.js';

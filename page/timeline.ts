@@ -1,4 +1,4 @@
-import type { Step, Turn, View } from '../src/lab/index.js';
+import type { Step, Turn, View } from './lab-types.js';
 import type { Moment } from './link.js';
 
 /** A step, with the line that it came from and its place among all that line's steps. */

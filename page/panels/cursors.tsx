@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { ScanView, TraceEvent } from '../../src/lab/index.js';
 import { backwards, binary, counted, figure, named } from '../../src/lab/wording.js';
 import { reverseBits } from '../../src/structures/cursor.js';
+import type { ScanView, TraceEvent } from '../lab-types.js';
 import { Bits, type PanelProps, percent } from './shared.js';
 
 /** Up to this many bits, each bucket's stretch of the strip is wide enough for its number. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { View } from '../../src/lab/index.js';
 import { counted, span } from '../../src/lab/wording.js';
+import type { View } from '../lab-types.js';
 import { Key, type PanelProps, percent } from './shared.js';
 
 /** With more deadlines than this, a row stands for a group of keys. */

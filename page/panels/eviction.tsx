@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { RankedKey, View } from '../../src/lab/index.js';
 import { figure } from '../../src/lab/wording.js';
+import type { RankedKey, View } from '../lab-types.js';
 import { Motion } from './motion.js';
 import { Key, latest, type PanelProps } from './shared.js';
 

@@ -1,6 +1,6 @@
 import type { FunctionComponent, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { Panel, View } from '../../src/lab/index.js';
+import type { Panel, View } from '../lab-types.js';
 import { lessonNamed, linesUpTo } from '../lesson-lines.js';
 import type { Bookmark } from '../link.js';
 import type { Timeline } from '../timeline.js';

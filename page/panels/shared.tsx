@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Step, TraceEvent, View } from '../../src/lab/index.js';
+import type { Step, TraceEvent, View } from '../lab-types.js';
 
 export interface PanelProps {
   view: View;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { SLOT_COUNT } from '../../src/base/slots.js';
-import type { SlotsView } from '../../src/lab/index.js';
 import { counted } from '../../src/lab/wording.js';
+import type { SlotsView } from '../lab-types.js';
 import { latest, type PanelProps, percent } from './shared.js';
 
 /** A range narrower than this has no room for a label, and is named only in the list of nodes. */

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { BucketView, TableName, TableView, TraceEvent, View } from '../../src/lab/index.js';
 import { binary, counted, figure } from '../../src/lab/wording.js';
+import type { BucketView, TableName, TableView, TraceEvent, View } from '../lab-types.js';
 import { Motion } from './motion.js';
 import { Bits, Key, latest, type PanelProps, percent } from './shared.js';
 

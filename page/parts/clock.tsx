@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { View } from '../../src/lab/index.js';
 import { span } from '../../src/lab/wording.js';
+import type { View } from '../lab-types.js';
 import type { Session } from '../session.js';
 
 const JUMPS = ['100ms', '1s', '10s', '1m'];

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Lesson, Stage } from '../../src/lab/index.js';
 import { lessons } from '../../src/lab/lessons/index.js';
 import { lessonHref } from '../address.js';
+import type { Lesson, Stage } from '../lab-types.js';
 import { lessonNamed, linesUpTo } from '../lesson-lines.js';
 import type { Bookmark } from '../link.js';
 import type { Session } from '../session.js';

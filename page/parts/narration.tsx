@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Step } from '../../src/lab/index.js';
+import type { Step } from '../lab-types.js';
 import type { Timeline } from '../timeline.js';
 
 export function Sentence({ step: { event, sentence } }: { step: Step }): VNode {

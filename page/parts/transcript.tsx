@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Step } from '../../src/lab/index.js';
+import type { Step } from '../lab-types.js';
 import type { Session } from '../session.js';
 import type { Timeline } from '../timeline.js';
 
