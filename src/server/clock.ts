@@ -73,6 +73,8 @@ export class Timers {
     const timer: Timer = { at, wake, run };
     this.queue.splice(this.queue.findLastIndex((other) => other.at <= at) + 1, 0, timer);
     if (wake === 'keep-alive') this.keepAliveCount++;
+    // The armed timeout may never fire: a test may since have cleared its fake timers, or switched them on or off.
+    if (wake !== 'never') this.disarm();
     this.rearm();
     return timer;
   }

@@ -46,6 +46,27 @@ test('a wait with no limit arms no fake timer that running all timers would chas
   expect(await popped).toEqual(['queue', 'job']);
 });
 
+test('a wait ends although an earlier one was left on fake timers that are gone', async () => {
+  vi.useFakeTimers();
+  const engine = createEngine();
+  const earlier = engine.connect().call('BLPOP', 'queue', 0.01);
+  vi.useRealTimers();
+  expect(await Promise.all([earlier, engine.connect().call('BLPOP', 'queue', 0.05)])).toEqual([null, null]);
+});
+
+test.each([
+  ['switched on', () => {}, () => vi.useFakeTimers()],
+  ['cleared', () => vi.useFakeTimers(), () => vi.clearAllTimers()],
+])('a wait follows fake timers that were %s during an earlier one', async (_, before, between) => {
+  const engine = createEngine();
+  before();
+  const earlier = engine.connect().call('BLPOP', 'queue', 3600);
+  between();
+  const later = engine.connect().call('BLPOP', 'queue', 7200);
+  vi.advanceTimersByTime(7_200_001);
+  expect(await Promise.all([earlier, later])).toEqual([null, null]);
+});
+
 test('advance adds to the system clock', async () => {
   const engine = createEngine();
   const popped = engine.connect().call('BLPOP', 'queue', 3600);
