@@ -122,22 +122,29 @@ function checkJest() {
 }
 
 function checkTypes() {
-  const folder = emptyProject('types', tarball(), '@types/node@20');
+  const folder = emptyProject('types', tarball(), '@types/node@20', 'typescript@5');
+  const entries = Object.keys(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).exports);
+  const everyEntry = entries.filter((entry) => !entry.endsWith('.json'));
   const program = `
+    ${everyEntry.map((entry, i) => `export * as entry${i} from 'keyspace-engine${entry.slice(1)}';`).join('\n')}
     import { type Cluster, createCluster, createEngine, type Engine } from 'keyspace-engine';
     import { addFault, dump, fork, restore, seed, snapshot } from 'keyspace-engine/testing';
     import Redis, { type RedisOptions } from 'keyspace-engine/ioredis';
-    import { createClient, type RedisClientType } from 'keyspace-engine/node-redis';
+    import { createClient, createClientPool, type RedisClientType } from 'keyspace-engine/node-redis';
     import type { Redis as RealRedis } from 'ioredis';
     const options: RedisOptions = { engine: createEngine(), data: { k: 'v' }, db: 1 };
     const redis: Redis = new Redis(options).duplicate();
     export const real: RealRedis = redis;
     export const client: RedisClientType = createClient({ engine: redis.engine });
     export const value: Promise<string | null> = createClient().get('k');
+    export const connected: Promise<Engine> = createClient().connect().then((each) => each.duplicate().engine);
+    export const pooled: Promise<Engine> = createClientPool().connect().then((pool) => pool.engine);
     export const forks: [Engine, Cluster] = [fork(snapshot(redis.engine)), fork(createCluster())];
     restore(forks[1], snapshot(forks[1]));
     seed(forks[1], { ...dump(forks[0]), h: { hash: { f: 1 }, ttl: 5 } });
     addFault(forks[0], { command: 'incr', times: 1, effect: 'lose-reply' }).remove();
+    // @ts-expect-error
+    new Redis({ engine: createCluster() });
     // @ts-expect-error
     restore(forks[0], snapshot(forks[1]));
     // @ts-expect-error
@@ -153,12 +160,29 @@ function checkTypes() {
     install(folder, `ioredis@${major}`, `redis@${major}`);
     run(folder, [join(root, 'node_modules/.bin/tsc'), ...flags, ...files]);
   }
+  // The resolution of many ts-jest projects, which ignores `exports`. The declarations themselves are checked too.
+  const classic = '--noEmit --strict --esModuleInterop --module commonjs --target es2022 --types node';
+  run(folder, ['npx', '--no', '--', 'tsc', ...classic.split(' '), 'check.cts']);
+}
+
+/** The first releases that `peerDependencies` allows. */
+function checkOldestClients() {
+  const folder = emptyProject('oldest', tarball(), 'ioredis@5.0.0', 'redis@5.0.0');
+  for (const load of ['await import', 'require']) {
+    const program = `(async () => {
+      const { Redis } = ${load}('keyspace-engine/ioredis'), { createClient } = ${load}('keyspace-engine/node-redis');
+      await new Redis().set('k', 'v');
+      console.log(await (await createClient().connect()).get('k'));
+    })();`;
+    assert.equal(run(folder, ['node'], program).stdout, 'v\n');
+  }
 }
 
 const checks = {
   tarball: () => checkBareInstall(emptyProject('tarball', tarball())),
   git: () => checkBareInstall(emptyProject('git', `git+${pathToFileURL(root)}`)),
   types: checkTypes,
+  oldest: checkOldestClients,
   vitest: () => checkExample('vitest'),
   jest: checkJest,
   'node-test': () => checkExample('node-test'),

@@ -21,3 +21,11 @@ test('clients left open do not keep the process alive', async () => {
   const publisher = await createClient().connect();
   assert.equal(await publisher.publish('news', 'hello'), 1);
 });
+
+test('TTLs follow mocked timers', async (t) => {
+  t.mock.timers.enable({ apis: ['Date', 'setTimeout', 'setInterval'], now: Date.now() });
+  const client = await createClient({ engine: createEngine() }).connect();
+  await client.setEx('session', 60, 'ada');
+  t.mock.timers.tick(60_001);
+  assert.equal(await client.get('session'), null);
+});

@@ -7,7 +7,7 @@ import { ClusterConnection } from './cluster-connection.js';
 import { ClusterNode } from './cluster-node.js';
 import { SlotMove } from './cluster-slot-move.js';
 import { TEXT_VIEW } from './decode.js';
-import { type Clock, ENGINE_OPTIONS, Engine, type EngineOptions } from './engine.js';
+import { type Clock, ENGINE_OPTIONS, Engine, type EngineOptions, ONE_COPY } from './engine.js';
 import { checkOptions, type Key } from './inputs.js';
 import { keySlot } from './key-slot.js';
 
@@ -101,7 +101,7 @@ export function createCluster(options: ClusterOptions = {}): Cluster {
 /** @internal */
 export function checkCluster(cluster: Cluster): Cluster {
   if (cluster instanceof Cluster) return cluster;
-  throw new TypeError("Expected a cluster from createCluster() of 'keyspace-engine'; do not mix import and require");
+  throw new TypeError(`Expected a cluster from createCluster() of 'keyspace-engine'. ${ONE_COPY}`);
 }
 
 /** @internal The node that a client reaches by `port`. An address that is no node's leads to any that is up. */

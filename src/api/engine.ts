@@ -33,6 +33,10 @@ export interface Clock {
 /** @internal */
 export const ENGINE_OPTIONS = ['seed', 'clock', 'now', 'config', 'scriptLimits'] as const;
 
+/** @internal Why what looks like an engine or a cluster may be refused. */
+export const ONE_COPY =
+  'It must come from this copy of the package: import and require load one each, and jest.resetModules() another.';
+
 /** The latest time that a `Date` can hold. */
 const LATEST_TIME = 8.64e15;
 
@@ -63,6 +67,8 @@ export class Engine {
   readonly clock: Clock;
   /** @internal */
   readonly server: Server;
+  /** A type only. Without it a `Cluster`, which has all the public members, would pass for an engine. */
+  declare protected readonly isEngine: true;
 
   /** @internal With a `topology`, the engine is a node of that cluster. */
   constructor(options: EngineOptions, topology?: Topology) {
@@ -115,7 +121,5 @@ export function createEngine(options: EngineOptions = {}): Engine {
 /** @internal The way in for the package's other entry points. */
 export function serverOf(engine: Engine): Server {
   if (engine?.server instanceof Server) return engine.server;
-  throw new TypeError(
-    'Expected an engine from createEngine() of this copy of the package; do not mix import and require',
-  );
+  throw new TypeError(`Expected an engine, such as createEngine() or a client's .engine gives. ${ONE_COPY}`);
 }

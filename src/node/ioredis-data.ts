@@ -15,7 +15,7 @@ export type SeedData = Record<string, SeedValue>;
 
 /** Replaces the keys that `data` names. If any value is malformed, nothing is written. */
 export function seedData(engine: Engine, data: SeedData, { db = 0, keyPrefix = '' }): void {
-  loadKeys([serverOf(engine)], db, data, {
+  loadKeys<SeedValue>([serverOf(engine)], db, data, {
     name: 'data',
     key: (name) => toBytes(keyPrefix) + toBytes(name),
     value: (given, server) => readValue(asFixture(given), server, toBytes),

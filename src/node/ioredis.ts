@@ -1,5 +1,5 @@
-// The file's own path escapes any alias that points 'ioredis' at this module.
-import { Redis as RealRedis } from 'ioredis/built/index.js';
+// The file's own path escapes any alias that points 'ioredis' at this module. Early 5.x has no named `Redis`.
+import RealRedis from 'ioredis/built/index.js';
 import { type Redis as AttachedRedis, adaptIoredis, type RedisConstructor } from './ioredis-adapter.js';
 import { type Cluster as AttachedCluster, adaptIoredisCluster, type ClusterConstructor } from './ioredis-cluster.js';
 

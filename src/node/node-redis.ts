@@ -26,9 +26,15 @@ interface ClusterOption {
   engine?: Cluster;
 }
 
-interface EngineAccess {
-  /** The engine that this client talks to. */
-  readonly engine: Engine;
+/** Comes first in an intersection, so that its methods are chosen and the client that they return keeps `engine`. */
+interface Access<Target> {
+  /** The engine or cluster that this client talks to. */
+  readonly engine: Target;
+  connect(): Promise<this>;
+}
+
+interface DuplicableAccess<Target> extends Access<Target> {
+  duplicate(overrides?: { engine?: Target }): this;
 }
 
 type None = Record<never, never>;
@@ -46,7 +52,7 @@ export function createClient<
   Mapping extends real.TypeMapping = None,
 >(
   options?: real.RedisClientOptions<M, F, S, Resp, Mapping> & EngineOption,
-): ReturnType<typeof real.createClient<M, F, S, Resp, Mapping>> & EngineAccess {
+): DuplicableAccess<Engine> & ReturnType<typeof real.createClient<M, F, S, Resp, Mapping>> {
   return adapted.createClient(options as EngineOption) as never;
 }
 
@@ -60,7 +66,7 @@ export function createClientPool<
 >(
   options?: Omit<real.RedisClientOptions<M, F, S, Resp, Mapping>, 'clientSideCache'> & EngineOption,
   poolOptions?: Partial<real.RedisPoolOptions>,
-): ReturnType<typeof real.createClientPool<M, F, S, Resp, Mapping>> & EngineAccess {
+): Access<Engine> & ReturnType<typeof real.createClientPool<M, F, S, Resp, Mapping>> {
   return adapted.createClientPool(options as EngineOption, poolOptions) as never;
 }
 
@@ -73,7 +79,7 @@ export function createCluster<
   Mapping extends real.TypeMapping = None,
 >(
   options?: Partial<real.RedisClusterOptions<M, F, S, Resp, Mapping>> & ClusterOption,
-): ReturnType<typeof real.createCluster<M, F, S, Resp, Mapping>> & Readonly<Required<ClusterOption>> {
+): DuplicableAccess<Cluster> & ReturnType<typeof real.createCluster<M, F, S, Resp, Mapping>> {
   return adapted.createCluster(options as ClusterOption) as never;
 }
 

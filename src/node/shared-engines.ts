@@ -14,7 +14,12 @@ const LOCAL_HOSTS = new Set(['', 'localhost', '127.0.0.1', '::1']);
 const engines = new Map<string, Engine>();
 const clusters = new Map<string, Cluster>();
 
-function nameOf({ host, port, path }: Address): string {
+function nameOf(address: Address): string {
+  // A URL or a bare port would otherwise quietly mean the default address.
+  if (typeof address !== 'object' || address === null || ('url' in address && !('port' in address))) {
+    throw new TypeError('An address must be { host, port } or { path }');
+  }
+  const { host, port, path } = address;
   const name = host?.toLowerCase() ?? '';
   return path || `${LOCAL_HOSTS.has(name) ? 'localhost' : name}:${port || 6379}`;
 }

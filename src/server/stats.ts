@@ -32,8 +32,8 @@ export class ServerStats {
     return this.commands[command.id]!;
   }
 
-  countError({ bytes }: ReplyError): void {
-    const code = bytes.split(' ', 1)[0];
+  countError(error: ReplyError): void {
+    const code = error.bytes.split(' ', 1)[0];
     this.errorReplies++;
     const count = this.errorsByCode.get(code);
     if (count !== undefined || this.errorsByCode.size < MOST_ERROR_CODES) this.errorsByCode.set(code, (count ?? 0) + 1);

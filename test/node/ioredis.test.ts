@@ -20,6 +20,14 @@ test("the entry has ioredis's exports, and none of its constructors dials", asyn
   await expect(entry.Redis.createClient().call('nope')).rejects.toBeInstanceOf(entry.ReplyError);
 });
 
+test.each(['redis://cache.invalid:7500', 7500, { url: 'redis://cache.invalid' }, null])(
+  '%j is no address',
+  (address) => {
+    expect(() => entry.sharedEngine(address)).toThrow('An address must be');
+    expect(() => entry.shareEngine(createEngine(), address)).toThrow('An address must be');
+  },
+);
+
 describe.each(IOREDIS)('$name', ({ real, options }) => {
   const Redis = adaptIoredis(real);
   const connect = (more = {}) => new Redis({ ...options, ...more });

@@ -60,8 +60,6 @@ export class Snapshot<K extends Kind = 'engine'> {
   }
 }
 
-// In the published types a cluster would pass for an engine, so its overloads come first.
-
 /** Saves every node, which slots each has or is moving, and which are stopped. */
 export function snapshot(cluster: Cluster): Snapshot<'cluster'>;
 /** Saves every database with its TTLs and the exact state of its tables, and the scripts. Nothing is disturbed. */
