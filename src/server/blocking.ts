@@ -106,9 +106,12 @@ export class Blocking {
   private retry(client: Client, blocked: Blocked): void {
     this.server.currentClient = client;
     const { command, argv } = blocked;
-    const { permissions, routing } = this.server.gates;
-    // The user's rules may have changed during the wait, and the slot may have begun to move.
-    const refusal = permissions?.refuse(client, command, argv) ?? routing?.refuseWoken?.(client, command, argv);
+    const { permissions, routing, memory } = this.server.gates;
+    // During the wait the user's rules may have changed, the slot begun to move, or memory run out.
+    const refusal =
+      permissions?.refuse(client, command, argv) ??
+      routing?.refuseWoken?.(client, command, argv) ??
+      memory?.refuse(client, command, argv);
     if (refusal) {
       this.server.stats.of(command).rejected++;
       this.server.stats.countError(refusal);

@@ -54,6 +54,33 @@ scenario(
   { config: { 'notify-keyspace-events': 'Ee' }, observer: false, protocols: [2] },
 );
 
+scenario('a blocked command that may use memory is refused if it wakes over the limit', [
+  'RPUSH l x y',
+  'mover> BLMOVE queue done LEFT LEFT 0',
+  'popper> BLPOP queue 0',
+  'CONFIG SET maxmemory 1',
+  'RENAME l queue',
+  'EXISTS done',
+]);
+
+scenario(
+  'a conditional SET is one use, and a renamed or moved key starts afresh',
+  [
+    'SET a 1',
+    ...['SET a 1 XX', 'SET a 1 NX', 'SET a 1 IFEQ 1', 'SET a 1 IFEQ 2', 'SET a 1 XX GET'].flatMap((write) => [
+      write,
+      'OBJECT FREQ a',
+    ]),
+    'RENAME a b',
+    'OBJECT FREQ b',
+    'GET b',
+    'MOVE b 1',
+    'SELECT 1',
+    'OBJECT FREQ b',
+  ],
+  { config: { 'maxmemory-policy': 'allkeys-lfu', 'lfu-log-factor': 0, 'lfu-decay-time': 0 } },
+);
+
 const KEYS = 400;
 
 /** Fills an engine, makes the even keys the ones worth keeping, and then halves its memory. */

@@ -12,12 +12,10 @@ function sameObjectError(): ReplyError {
   return new ReplyError('ERR source and destination objects are the same');
 }
 
-/** Moves a value with its deadline and access stamp to a name that is free. */
+/** Moves a value with its deadline to a name that is free. To LRU and LFU it is then a new key. */
 function transfer(from: Database, key: Bytes, to: Database, newKey: Bytes): void {
   const deadline = from.deadlineOf(key);
-  const stamp = from.stampOf(key);
   to.add(newKey, rekeyed(from.take(key)!, key, newKey));
-  to.setStamp(newKey, stamp);
   if (deadline === undefined) to.signal(newKey);
   else to.setDeadline(newKey, deadline);
 }

@@ -21,9 +21,13 @@ const SET_OPTIONS = ['nx', 'xx', 'get', 'keepttl', ...TIME_WORDS, ...COMPARISON_
 
 function conditionsHold(db: Database, key: Bytes, { presence, comparison }: StringOptions): boolean {
   if (!presence && !comparison) return true;
-  const exists = db.lookup(key) !== undefined;
-  if (presence && exists !== (presence === 'xx')) return false;
-  return !comparison || comparisonHolds(comparison, exists ? db.readString(key) : undefined);
+  const exists = db.lookup(key, false) !== undefined;
+  const holds =
+    (!presence || exists === (presence === 'xx')) &&
+    (!comparison || comparisonHolds(comparison, exists ? db.readString(key) : undefined));
+  // A refused write is a use of the key too. One that goes ahead counts itself.
+  if (!holds && exists) db.lookup(key);
+  return holds;
 }
 
 function storeUntil(db: Database, key: Bytes, text: Bytes, deadline: Int64): void {
