@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { createEngine } from '../api/engine.js';
 import { clientSource } from '../maintenance/targets/in-process.js';
 import type { Source } from '../maintenance/targets/source.js';
@@ -7,6 +7,7 @@ import { ServerSource } from './audit-servers.js';
 import { parseRedisUrl } from './redis-url.js';
 
 const MOST_DATABASES = 1024;
+const REST_OF_SECOND_MS = 999;
 
 export interface OpenTarget {
   source: Source;
@@ -42,9 +43,14 @@ function openFile(path: string, database: number): OpenTarget {
     const shown = /[:@]/.test(path) ? 'the target' : `'${path}'`;
     throw new Error(`${shown} is neither a file nor a URL such as redis://host:6379`);
   }
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new Error(`'${path}' is a folder. Name the RDB file in it`);
+  if (stats.isSocket()) throw new Error(`'${path}' is a socket. Name it as in unix:///path`);
   if (database >= MOST_DATABASES) throw new Error(`for a file, --db must be below ${MOST_DATABASES}`);
   const engine = createEngine({ clock: 'manual', config: { databases: MOST_DATABASES } });
   const { createdAt } = loadRdb(engine, path, { setClock: true });
+  // A file's time is in whole seconds. Counted from the start of that second, a TTL just set would seem too long.
+  if (createdAt !== undefined) engine.clock.advance(REST_OF_SECOND_MS);
   const client = engine.connect();
   client.select(database);
   const time = createdAt === undefined ? 'now' : `${new Date(createdAt).toISOString()}, when it was written`;

@@ -33,7 +33,7 @@ export function auditCommand(): Command {
     .option('--no-progress', 'show no progress')
     .addHelpText(
       'after',
-      `\nA password can also be given in REDISCLI_AUTH.\nExit status: 0 no violation, ${VIOLATED} violations, ${FAILED} the audit could not be made.`,
+      `\nA password can also be given in REDISCLI_AUTH; name its user as in redis://user:@host.\nExit status: 0 no violation, ${VIOLATED} violations, ${FAILED} the audit could not be made.`,
     )
     .configureOutput({ outputError: (message) => withoutPasswords(message).trimEnd().split('\n').forEach(complain) })
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : FAILED))

@@ -6,6 +6,7 @@ import { auditCommand } from './audit.js';
 import { experimentCommand } from './experiment.js';
 import { explainCommand } from './explain.js';
 import { labCommand } from './lab.js';
+import { withoutPasswords } from './redis-url.js';
 import { replCommand } from './repl.js';
 import { serveCommand } from './serve.js';
 
@@ -17,6 +18,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 new Command('keyspace')
   .description("Redis's keyspace, running in this process")
+  .configureOutput({ outputError: (message, write) => write(withoutPasswords(message)) })
   .addCommand(serveCommand())
   .addCommand(replCommand())
   .addCommand(explainCommand())

@@ -48,7 +48,7 @@ export class RedisConnection {
   static async open(address: RedisAddress): Promise<RedisConnection> {
     const { username, password, database } = address;
     const connection = new RedisConnection(address);
-    const login = password === undefined ? [] : [['AUTH', ...(username ? [username] : []), password]];
+    const login = username ? [['AUTH', username, password ?? '']] : password ? [['AUTH', password]] : [];
     const selection = database ? [['SELECT', String(database)]] : [];
     const greeting = [...login, ...selection, ['PING']].map((command) => command.map(bytesFromText));
     const answers = await connection.run(greeting);

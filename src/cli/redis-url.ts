@@ -8,7 +8,8 @@ export interface RedisAddress {
   database?: number;
 }
 
-const FORM = 'redis://[[user]:password@]host[:port][/database], rediss://… for TLS, or unix:///path';
+const FORM = 'redis://[[user]:password@]host[:port][/database], rediss://… for TLS, or unix://[[user]:password@]/path';
+const SOCKET_HOST = 'socket';
 
 function decoded(part: string): string {
   try {
@@ -18,11 +19,19 @@ function decoded(part: string): string {
   }
 }
 
+/** As for redis-cli, a lone word before the @ is the password. `URL` drops the colon that makes `name:@` a user. */
+function loginOf(url: URL, text: string): Pick<RedisAddress, 'username' | 'password'> {
+  const [username, password] = url.password || text.includes(':@') ? [url.username, url.password] : ['', url.username];
+  return { username: decoded(username) || undefined, password: decoded(password) || undefined };
+}
+
 /** No error quotes the URL, since a password may stand anywhere in one that is malformed. */
 export function parseRedisUrl(text: string): RedisAddress {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol === 'unix:' && url.host + url.search + url.hash === '') {
-    return { socket: { path: decoded(url.pathname) } };
+  // A URL can have a login only if it has a host.
+  const hosted = text.replace(/^unix:\/\/(?:[^/]*@)?(?=\/)/i, `$&${SOCKET_HOST}`);
+  const url = URL.canParse(hosted) ? new URL(hosted) : undefined;
+  if (url && hosted !== text && url.search + url.hash === '') {
+    return { socket: { path: decoded(url.pathname) }, ...loginOf(url, text) };
   }
   if (
     !url ||
@@ -33,13 +42,10 @@ export function parseRedisUrl(text: string): RedisAddress {
     throw new Error(`the URL must be ${FORM}, with any / ? # or @ in a password percent-encoded`);
   }
   const host = url.hostname.replace(/^\[|\]$/g, '');
-  // As for redis-cli, a lone word before the @ is the password.
-  const [username, password] = url.password ? [url.username, url.password] : ['', url.username];
   return {
     socket: { host, port: Number(url.port || 6379) },
     certifiedAs: url.protocol === 'rediss:' ? host : undefined,
-    username: decoded(username) || undefined,
-    password: decoded(password) || undefined,
+    ...loginOf(url, text),
     database: url.pathname.length > 1 ? Number(url.pathname.slice(1)) : undefined,
   };
 }
@@ -50,5 +56,7 @@ export function describeAddress({ socket }: RedisAddress): string {
 
 /** Hides whatever may be a password in a message that quotes the command line. */
 export function withoutPasswords(message: string): string {
-  return message.replace(/(:\/\/|:(?! ))[^\n]*@/g, '$1***@').replace(/(unknown option '--[^=']*=).*'/, "$1***'");
+  return message
+    .replace(/(:\/\/|:(?! ))[^\n]*@/g, '$1***@')
+    .replace(/(unknown option '(?:--[^=']*=|-[^-'](?!'))).*'/, "$1***'");
 }

@@ -4,7 +4,8 @@ import { passesMatch } from '../base/glob.js';
 import { slotOf } from '../base/slots.js';
 import { checkValues } from './options.js';
 import { pause } from './pause.js';
-import { isRedirect, orThrow, type Patience, Servers } from './targets/servers.js';
+import { guardDatabase } from './targets/database-guard.js';
+import { type Check, isRedirect, orThrow, type Patience, Servers } from './targets/servers.js';
 import type { Answer, Link } from './targets/source.js';
 import { sourceOf, type Target } from './targets/target.js';
 import { walk } from './walk.js';
@@ -56,6 +57,7 @@ export async function deleteByPattern(
   const totals = { matched: 0, deleted: 0 };
   let readyAt = 0;
   try {
+    const guard = dryRun ? undefined : await guardDatabase(servers);
     // A deleted key cannot come twice, so only a dry run needs to remember.
     for await (const page of walk(servers, { match, type, count, unique: dryRun })) {
       // Not even a proxy that ignores MATCH can widen the deletion.
@@ -66,7 +68,7 @@ export async function deleteByPattern(
         if (!dryRun && batch.length > 0) {
           await pause(readyAt - performance.now(), signal);
           readyAt = performance.now() + (1000 * batch.length) / keysPerSecond;
-          await unlink(servers, page.master, batch, totals);
+          await unlink(servers, page.master, batch, totals, guard);
         }
         totals.matched += batch.length;
         await options.onProgress?.({ ...totals, keys: batch.map(bytesToText) });
@@ -79,7 +81,13 @@ export async function deleteByPattern(
   return { ...totals, cancelled: false };
 }
 
-async function unlink(servers: Servers, master: Link, keys: Bytes[], totals: { deleted: number }): Promise<void> {
+async function unlink(
+  servers: Servers,
+  master: Link,
+  keys: Bytes[],
+  totals: { deleted: number },
+  guard: Check | undefined,
+): Promise<void> {
   const count = (answers: Answer[]): void => {
     for (const answer of answers) if (!isRedirect(answer)) totals.deleted += Number(orThrow(answer));
   };
@@ -87,6 +95,7 @@ async function unlink(servers: Servers, master: Link, keys: Bytes[], totals: { d
   const answers = await servers.run(
     master,
     groups.map((group) => ['UNLINK', ...group]),
+    guard,
   );
   count(answers);
   const moved = groups.filter((_, index) => isRedirect(answers[index])).flat();

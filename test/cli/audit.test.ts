@@ -1,4 +1,4 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -139,17 +139,27 @@ describe('an RDB file', () => {
   test('is audited as of when it was written, and left as it was', async () => {
     const report = await reportOf([path, ...POLICY]);
     expect(brief(report)).toEqual(['missing-ttl orders 1']);
-    expect(report.families[1].ttl.max).toBe(600_000);
+    expect(report.families[1].ttl.max).toBe(599_001);
     expect(report.unchecked).toMatchObject([{ check: 'eviction' }]);
     expect(report.notes.join()).toMatch(/is a snapshot.*2020-01-01.*1 key in database 5/);
     expect(await reportOf([path, '--db', '5'])).toMatchObject({ keys: 1 });
     expect(readFileSync(path)).toEqual(bytes);
   });
 
+  test('has no TTL too long that was set in the second of the save', async () => {
+    const engine = createEngine({ clock: 'manual', now: Date.UTC(2020, 0) + 999 });
+    engine.connect().set('shop:idempotency:right', 'x', { ex: 86_400 });
+    engine.connect().set('shop:idempotency:wrong', 'x', { ex: 86_401 });
+    saveRdb(engine, join(folder, 'busy.rdb'));
+    const { findings } = await reportOf([join(folder, 'busy.rdb'), ...POLICY]);
+    expect(findings).toMatchObject([{ kind: 'long-ttl', examples: ['shop:idempotency:wrong'] }]);
+  });
+
   test('that is cut short, or is none, is refused', async () => {
     expect(await failureOf([written('cut.rdb', bytes.subarray(0, -20))])).toMatch(/^error: Cannot load .*cut.rdb: /);
     expect(await failureOf([written('text.rdb', 'hello, world')])).toMatch(/^error: Cannot load .*text.rdb: /);
     expect(await failureOf([join(folder, 'absent.rdb')])).toContain('is neither a file nor a URL');
+    expect(await failureOf([folder])).toContain('is a folder');
   });
 
   test('is not opened if the policy has a mistake', async () => {
@@ -198,7 +208,21 @@ describe('a password', () => {
     expect(await reportOf([url], { REDISCLI_AUTH: 'p@ss/wörd' })).toMatchObject({ ok: true });
   });
 
+  test.each([{}, { path: join(folder, 'login.sock') }])('in the environment can be a named user’s: %o', async (at) => {
+    const { engine, url } = await serve({}, at);
+    engine.connect().aclSetuser('auditor', ['on', '>pw', '~*', '+@all']);
+    const named = url.replace('//', '//auditor:@');
+    expect(await reportOf([named], { REDISCLI_AUTH: 'pw' })).toMatchObject({ ok: true });
+    expect(await failureOf([named])).toContain('WRONGPASS');
+  });
+
+  test('is not echoed when the word audit is left out', () => {
+    const { stderr } = spawnSync(process.execPath, ['dist/cli.js', 'redis://me:hunter2@host'], { encoding: 'utf8' });
+    expect(stderr).toContain("unknown command 'redis://***@host'");
+  });
+
   test.each([
+    ['redis://HOST -ahunter2', 'unknown option'],
     ['redis://:hunter2@HOST', 'WRONGPASS'],
     ['redis://hunter2@HOST', 'WRONGPASS'],
     ['redis://me:hunter2/x@HOST', 'percent-encoded'],
@@ -221,6 +245,7 @@ describe('a password', () => {
 
 test.each([
   ['redis://db.example', { socket: { host: 'db.example', port: 6379 } }],
+  ['unix://me:a%2Fb@/run/a@b.sock', { socket: { path: '/run/a@b.sock' }, username: 'me', password: 'a/b' }],
   ['REDIS://[::1]:7000/', { socket: { host: '::1', port: 7000 } }],
   [
     'rediss://me:a%2Fb@db.example:1/3',

@@ -1,8 +1,9 @@
 // The same work must give the same result on every server, through every client.
+import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
 import { keySlot } from '../../src/index.js';
 import { audit, deleteByPattern, scanKeys, scanPages } from '../../src/maintenance/index.js';
-import { brief, collect, family, names, onEveryTarget } from './setups.js';
+import { brief, collect, family, names, onEveryServer, onEveryTarget } from './setups.js';
 
 const BINARY = Buffer.from('tmp:\xff\x00\x1b', 'latin1');
 const LOGIN = { username: 'auditor', password: 'pw' };
@@ -126,6 +127,17 @@ onEveryTarget(({ site, connect, isLocal }) => {
 
   if (isLocal) return;
 
+  test.runIf(!site.isCluster)('a deletion stops when its client changes database', async () => {
+    const keys = names('tmp:', 4);
+    const target = await connect();
+    await target.select(1);
+    for (const key of keys) await target.set(key, 'x');
+    await site.fill(keys);
+    const deletion = deleteByPattern(target, 'tmp:*', { batchSize: 1, onProgress: () => target.select(0) });
+    await expect(deletion).rejects.toThrow('went from database 1 to 0');
+    expect(await site.keys()).toEqual(keys);
+  });
+
   test('a scan, an audit and a deletion go on after dropped connections', async () => {
     const keys = await site.fill(names('a:', 200));
     const target = await connect();
@@ -165,5 +177,17 @@ onEveryTarget(({ site, connect, isLocal }) => {
     expect(report.families.map(({ types }) => types)).toEqual([{ string: 30 }, {}]);
     expect(report.unchecked.map(({ check }) => check)).toEqual(['type', 'ttl', 'memory']);
     await expect(deleteByPattern(target, 'b:*')).rejects.toMatchObject({ code: 'NOPERM' });
+  });
+});
+
+onEveryServer((site) => {
+  test.runIf(!site.isCluster)("ioredis's stringNumbers makes no difference to an audit", async () => {
+    await site.fill(names('a:', 3));
+    const client = new Redis(site.url, { stringNumbers: true });
+    onTestFinished(() => client.disconnect());
+    const policy = { families: [family('a', { ttl: 'required' })] };
+    const report = await audit(client, { policy });
+    expect(brief(report)).toEqual(['missing-ttl a 3']);
+    expect(report).toEqual(await audit(site.admins[0], { policy }));
   });
 });

@@ -29,6 +29,11 @@ const QUESTIONS = {
 type Question = keyof typeof QUESTIONS;
 const EVERY_QUESTION = Object.keys(QUESTIONS) as Question[];
 
+/** A client may be set to give integers as text, as by ioredis's `stringNumbers`. */
+function numberIn(answer: Answer | undefined): number | undefined {
+  return answer === undefined ? undefined : Number(answer);
+}
+
 /** Asks about keys, a page at a time, and keeps account of what the server refuses to tell. */
 export class Inspector {
   vanished = 0;
@@ -67,8 +72,9 @@ export class Inspector {
     });
     const facts: KeyFacts[] = [];
     keys.forEach((key, i) => {
-      if (types[i] === 'none' || ttls[i] === NO_KEY || sizes[i] === null) this.vanished++;
-      else facts.push({ key, type: types[i], ttl: ttls[i], bytes: sizes[i], seenAt } as KeyFacts);
+      const ttl = numberIn(ttls[i]);
+      if (types[i] === 'none' || ttl === NO_KEY || sizes[i] === null) this.vanished++;
+      else facts.push({ key, type: types[i] as string | undefined, ttl, bytes: numberIn(sizes[i]), seenAt });
     });
     return facts;
   }

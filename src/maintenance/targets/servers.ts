@@ -17,6 +17,9 @@ export interface Patience {
   signal?: AbortSignal;
 }
 
+/** Comes before each attempt at a request, and throws to forbid it. */
+export type Check = (link: Link) => Promise<void>;
+
 /** Whether the key's slot has moved, or is moving, to another master. */
 export function isRedirect(answer: Answer): boolean {
   return answer instanceof ReplyError && ELSEWHERE.includes(answer.code);
@@ -48,11 +51,12 @@ export class Servers {
     return this.topology;
   }
 
-  run(master: Link, commands: Bytes[][]): Promise<Answer[]> {
+  run(master: Link, commands: Bytes[][], check?: Check): Promise<Answer[]> {
     return this.persist(async (isRetry) => {
       if (isRetry) this.links = await this.source.links();
       const link = this.links.find(({ name }) => name === master.name);
       if (!link) throw new Error(`The master at ${master.name} is out of the client's reach`);
+      if (check) await check(link);
       const answers = await link.run(commands);
       for (const answer of answers) if (answer instanceof ReplyError && PASSING.includes(answer.code)) throw answer;
       return answers;
