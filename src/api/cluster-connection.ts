@@ -1,4 +1,4 @@
-import type { Bytes } from '../base/bytes.js';
+import { type Bytes, keyword } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { portOf } from '../cluster/addresses.js';
 import { checkReachable, type Member, memberOf } from '../cluster/member.js';
@@ -126,8 +126,18 @@ export class ClusterConnection extends Connection {
       if (server.used(Interception)?.faults?.refusesConnection()) throw refusedConnectionError();
       this.clients.set(member, server.connect(this));
     }
+    const previous = this.client;
     this.client = this.clients.get(member)!;
-    for (const argv of this.greetings.slice(this.greeted.get(this.client) ?? 0)) super.run(argv);
+    let login: Reply | undefined;
+    for (const argv of this.greetings.slice(this.greeted.get(this.client) ?? 0)) {
+      const reply = super.run(argv);
+      if (isLogin(argv)) login = reply;
+    }
+    // Going on would run the command with another user's rights.
+    if (login instanceof ReplyError) {
+      this.client = previous;
+      throw new ReplyError(login.bytes);
+    }
     this.greeted.set(this.client, this.greetings.length);
   }
 
@@ -139,6 +149,12 @@ export class ClusterConnection extends Connection {
       this.greeted.delete(client);
     }
   }
+}
+
+/** AUTH, or HELLO with its AUTH option. */
+function isLogin(argv: readonly Bytes[]): boolean {
+  const words = argv.map(keyword);
+  return words[0] === 'auth' || (words[0] === 'hello' && words.includes('auth'));
 }
 
 function isWatching(client: Client): boolean {

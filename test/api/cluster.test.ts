@@ -274,3 +274,15 @@ describe('typed methods', () => {
     expect(() => from.get('b')).toThrow('MOVED');
   });
 });
+
+test('a node that refuses the login runs nothing as the default user', () => {
+  const cluster = createCluster();
+  const addUser = (key) => cluster.nodeFor(key).connect().aclSetuser('app', ['on', '>pw', '~*', '+@all']);
+  addUser('b');
+  const redis = cluster.connect();
+  redis.auth('app', 'pw');
+  for (let i = 0; i < 2; i++) expect(() => redis.set('a', '1')).toThrow('WRONGPASS');
+  expect(cluster.connect().exists('a')).toBe(0);
+  addUser('a');
+  expect([redis.set('a', '1'), redis.aclWhoami()]).toEqual(['OK', 'app']);
+});
