@@ -26,7 +26,11 @@ const ENGINE_WIDE = `- **Order.** Keys are hashed with seeded xxHash32, not SipH
   and it repeats for the same seed. So do random picks.
 - **Background work** is budgeted in steps, not microseconds, and there is no fast expiry cycle. Dead keys go and tables
   rehash by the same rules, but not at the same instants.
-- **No threads or forks.** Lazy freeing runs in slices between commands.
+- **A command's share of a rehash** can differ by a step. In the key table EXPIRE, RENAME and COPY take one step fewer
+  than Redis's, and SETNX one more; the table of deadlines is stepped by other commands than in Redis. A resize may so
+  end a few commands sooner or later, which shows in DEBUG HTSTATS and in which keys a SCAN repeats.
+- **No threads or forks.** Lazy freeing runs in slices between commands. A flush without ASYNC makes every client wait,
+  where in Redis only its caller does.
 - **Memory is modelled** in Redis's bytes, for the data alone. It is not the size of the JavaScript heap.
 - **No replication, append-only file, Sentinel, modules or TLS.** Their [parameters](configuration.md) are stored or unknown.
 - **HELP** subcommands answer with our own text.`;

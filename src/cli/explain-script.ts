@@ -1,9 +1,12 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { createLab, type Lab } from '../lab/lab.js';
 import { lessons } from '../lab/lessons/index.js';
 import type { Lesson, Stage } from '../lab/lessons/types.js';
 import type { Step } from '../lab/step-log.js';
 import { draw } from './explain-drawing.js';
 import { wrapped } from './explain-terminal.js';
+import { pageFolder } from './page-folder.js';
 
 /** A lesson as the terminal shows it, in the pieces between which it can wait. */
 export type Beat =
@@ -59,11 +62,16 @@ function legend({ panels }: Lesson): string {
   ].join('\n');
 }
 
+/** An installed package has no src/, but its page holds a copy of each file that a lesson names. */
+function sourceLink(path: string): string {
+  return pathToFileURL(join(pageFolder(), 'source', `${path}.html`)).href;
+}
+
 function closingText(lesson: Lesson): string {
   const next = lessons[lessons.indexOf(lesson) + 1];
   return [
     `${wrapped(lesson.takeaway, 'Remember: ')}\n`,
-    wrapped(lesson.sources.join(', '), 'Source:   '),
+    ...lesson.sources.map((path) => `Source:   ${sourceLink(path)}`),
     `Try it:   keyspace repl --lab --seed ${lesson.seed}`,
     ...(next ? [`Next:     keyspace explain ${next.name}`] : []),
   ].join('\n');

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
-import { dirname, extname, join, sep } from 'node:path';
+import { extname, join, sep } from 'node:path';
 import { Command } from 'commander';
 import { wholeNumber } from './options.js';
+import { pageFolder } from './page-folder.js';
 
 const HOST = '127.0.0.1';
 
@@ -43,7 +43,7 @@ async function serveLab({ port }: { port: number }): Promise<void> {
 
 /** The page's files by their address. All are read at the start, so no request ever names a path on disk. */
 function readPage(): Map<string, PageFile> {
-  const folder = join(dirname(createRequire(import.meta.url).resolve('keyspace-engine/package.json')), 'dist', 'page');
+  const folder = pageFolder();
   const files = new Map<string, PageFile>();
   for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
     const type = CONTENT_TYPES[extname(name)];

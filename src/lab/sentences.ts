@@ -112,11 +112,13 @@ const SENTENCES: Sentences = {
   },
 
   'value-freed': ({ key, effort }) => {
-    const isCheap = key !== undefined && effort <= LAZY_FREE_THRESHOLD;
-    const why = isCheap
-      ? `Up to ${LAZY_FREE_THRESHOLD} pieces, that costs less than queueing it.`
-      : 'This removal was not asked to be lazy.';
-    return `The engine frees ${heldBy(key)}, ${counted(effort, 'piece')}, while every client waits. ${why}`;
+    const freed = `The engine frees ${heldBy(key)}, ${counted(effort, 'piece')}, while every client waits.`;
+    if (key === undefined) {
+      return `${freed} Outside a transaction or script, Redis would use another thread, and only this client would wait.`;
+    }
+    return effort <= LAZY_FREE_THRESHOLD
+      ? `${freed} Up to ${LAZY_FREE_THRESHOLD} pieces, that costs less than queueing it.`
+      : `${freed} This removal was not asked to be lazy.`;
   },
   'value-queued': ({ key, effort }) =>
     `The engine queues ${heldBy(key)}, ${counted(effort, 'piece')}, to be freed later, because ${key === undefined ? 'the flush is a lazy one' : `that is more than ${LAZY_FREE_THRESHOLD}`}. No client waits for it.`,

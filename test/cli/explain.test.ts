@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { beatsOf } from '../../src/cli/explain-script.js';
 import { lessons } from '../../src/lab/index.js';
@@ -38,7 +39,12 @@ test.each(lessons)('$name has all its words, in order and within 80 columns', (l
     expect(rest).toContain(words);
     rest = rest.slice(rest.indexOf(words) + words.length);
   }
-  expect(text.split('\n').filter((line) => line.length > 80)).toEqual([]);
+  expect(text.split('\n').filter((line) => line.length > 80 && !line.startsWith('Source:'))).toEqual([]);
+});
+
+test.each(lessons)('$name links to source files that the package holds', (lesson) => {
+  const links = Array.from(whole(lesson).matchAll(/^Source: +(\S+\/dist\/\S+)$/gm), ([, link]) => new URL(link));
+  expect(links.map((link) => existsSync(link))).toEqual(lesson.sources.map(() => true));
 });
 
 test('the strip of hash space names its buckets in the order of a scan', () => {

@@ -35,6 +35,17 @@ test.each([
   expect(replies(run('GET k'))).toEqual(['"v"']);
 });
 
+test('a second .migrate cannot leave the first slot half moved', () => {
+  const { run } = labAfter(['.cluster 2', '.migrate 1 2']);
+  expect(run('.migrate 2 2')).toMatchObject([{ sentence: 'Slot 1 is still moving. End that with .settle' }]);
+  expect(run('.settle').at(-1)!.sentence).toContain('Slot 1 now belongs');
+});
+
+test('a plain flush says that Redis would keep serving the others', () => {
+  const { run } = labAfter(['SET k v']);
+  expect(run('FLUSHALL').find(({ event }) => event.kind === 'value-freed')!.sentence).toContain('only this client');
+});
+
 test('background work is held, stepped and released', () => {
   const { lab, run } = labAfter(['.hold', '.fill 17', 'SET dying x PX 5', '.advance 1m']);
   const left = () => lab.view().dict.main.entryCount;

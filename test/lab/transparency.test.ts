@@ -96,7 +96,7 @@ const churn = fc
       command('FLUSHALL', 'ASYNC'),
       command('SWAPDB', '0', '1'),
       command('DEBUG', 'DICT-RESIZING', fc.nat(1)),
-      command('CONFIG', 'SET', 'maxmemory', fc.constantFrom(0, 2000, 6000)),
+      command('CONFIG', 'SET', 'maxmemory', fc.constantFrom(0, 500, 2000)),
       fc.constantFrom([1], [100], [350], [61_000]),
     ),
     { minLength: 10, maxLength: 30 },
@@ -120,6 +120,9 @@ test.each([
   expect([...kinds]).toEqual(expect.arrayContaining(reached));
 });
 
+/** ACL GENPASS draws on the system's randomness, so no two runs agree on it. */
+const repeats = ({ argv }) => !/^acl genpass/i.test(argv.join(' '));
+
 test("through the fuzzer's commands of every family", async () => {
   const grammars = await loadGrammars();
   // Its replies tell of real durations and of the process.
@@ -127,7 +130,7 @@ test("through the fuzzer's commands of every family", async () => {
   const all = [...grammars.values()];
   fc.assert(
     fc.property(fc.nat(), sequences(all, all), (seed, { config, groups }) => {
-      const moves = groups.flatMap((group): Move[] => [...group, 37]);
+      const moves = groups.flatMap((group): Move[] => [...group.filter(repeats), 37]);
       compare(
         () => createEngine({ seed, clock: 'manual', now: START_MS, config: { ...BASE_CONFIG, ...config } }),
         moves,

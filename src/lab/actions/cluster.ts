@@ -61,6 +61,7 @@ export const clusterActions: Action[] = [
       const cluster = clusterOf(bench);
       const slot = readNumber(words[0], 0, SLOT_COUNT - 1);
       const node = readNumber(words[1], 1, cluster.nodes.length);
+      if (bench.move) throw new Mistake(`Slot ${bench.move.slot} is still moving. End that with .settle`);
       bench.move = attempt(() => cluster.startMove(slot, cluster.nodes[node - 1]));
       return `Slot ${slot} is on its way to node ${node}. No key has moved yet.`;
     },

@@ -71,7 +71,7 @@ const HEADING = {
     commands: 'Commands',
     items: 'Keys or fields',
     lazilyFreed: 'Freed lazily',
-    replyMs: 'Took ms',
+    replyMs: 'Replied in ms',
     serverMs: 'In the server ms',
     pings: 'PINGs',
     p50Us: 'p50 µs',

@@ -47,7 +47,7 @@ export class InsertTimes {
       inserts: this.best.length,
       ...latencies(this.best),
       worstAsSeenUs: this.worstAsSeen * 1000,
-      gcPauses: pauses && Math.round(pauses.length / this.rounds),
+      gcPauses: pauses && pauses.length / this.rounds,
       gcTotalMs: pauses && pauses.reduce((sum, ms) => sum + ms, 0) / this.rounds,
       gcLongestMs: pauses && largest(pauses),
     };

@@ -34,8 +34,8 @@ export const lru: Lesson = {
       lines: ['CONFIG SET maxmemory 1541'],
       answer: 'An old key',
       explanation:
-        'A sample of everything is exact LRU, at the price of looking at every key for each eviction. Notice that ' +
-        'the pool keeps what it was offered, even a key that it already holds.',
+        'A sample of everything finds the idlest key, at the price of looking at every key for each eviction. Notice ' +
+        'that the pool keeps what it was offered, even a key that it already holds.',
     },
     {
       text:

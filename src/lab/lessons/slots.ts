@@ -41,7 +41,7 @@ export const slots: Lesson = {
     },
     {
       text:
-        "To spread the load, slots are moved, a key at a time. Ann's slot is half way from node 1 to node 2: " +
+        "To spread the load, a slot can be moved, a key at a time. Ann's slot is half way from node 1 to node 2: " +
         '{ann}:cart has gone over, and {ann}:name has not.',
       setup: ['.migrate 2326 2', '.carry {ann}:cart'],
       question: 'Node 1 still serves {ann}:name. What does it answer to GET {ann}:cart?',

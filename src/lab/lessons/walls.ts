@@ -61,8 +61,9 @@ export const walls: Lesson = {
       lines: ['FLUSHALL', 'SET blog:draft 1'],
       answer: 'Only the SET',
       explanation:
-        'The blog keeps its own keys and no more. One gap is left: a new connection starts as the user "default", ' +
-        'who may do anything, so give that user a password too.',
+        'The blog can now read and write only its own keys. Gaps are left: it may still count all keys with DBSIZE, ' +
+        "or drop the shop's functions with FUNCTION FLUSH, so it is safer to list the commands that a user needs. " +
+        'And a new connection starts as the user "default", who may do anything, so give that user a password too.',
     },
   ],
   takeaway: 'Prefixes and databases keep things tidy. Only ACL rules, on both keys and commands, keep anyone out.',
