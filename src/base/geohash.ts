@@ -61,7 +61,7 @@ function interleave({ column, row }: Cell): number {
 }
 
 /** ZADD can give a member any score. Redis reads it as an unsigned 64-bit integer, here as x86-64 converts it. */
-export function hashOfScore(score: number): bigint {
+function hashOfScore(score: number): bigint {
   return score >= 2 ** 64 ? 0n : BigInt.asUintN(64, BigInt(Math.trunc(Math.max(score, -(2 ** 63)))));
 }
 

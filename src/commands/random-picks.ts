@@ -6,9 +6,19 @@ import { Dict } from '../structures/dict.js';
 import { readIntegerBetween } from './arguments.js';
 
 /** A negative count asks for a reply that may be far larger than the data. Redis would try, and run out of memory. */
-const MOST_REPEATED_PICKS = 10_000_000;
+const MOST_REPEATED_PICKS = 1_000_000;
+const MOST_REPEATED_BYTES = 256 * 1024 * 1024;
 
-export const REPEATED_PICKS_LIMIT = 'A count below -10,000,000 is refused.';
+export const REPEATED_PICKS_LIMIT = 'A negative count is refused if it would give over 1,000,000 picks or 256 MB.';
+
+function tooManyRepeats(): ReplyError {
+  return new ReplyError('ERR value is out of range: a negative count can give at most 1,000,000 picks and 256 MB');
+}
+
+/** Repeats share their strings, so they cost little until the reply is encoded, and can be measured first. */
+export function checkRepeatedBytes(items: Bytes[]): void {
+  if (items.reduce((bytes, item) => bytes + item.length, 0) > MOST_REPEATED_BYTES) throw tooManyRepeats();
+}
 
 /** The count of SRANDMEMBER, HRANDFIELD and ZRANDMEMBER. */
 export function readPickCount(argument: Bytes): number {
@@ -43,8 +53,11 @@ function subset<T>(items: T[], count: number, random: Random): T[] {
 export function pickMembers(source: Dict<unknown> | Bytes[], count: number, random: Random): Bytes[] {
   const isTable = source instanceof Dict;
   if (count < 0) {
-    if (-count > MOST_REPEATED_PICKS) throw new ReplyError('ERR value is out of range');
-    return Array.from({ length: -count }, () => (isTable ? source.randomKey()! : source[random.below(source.length)]));
+    if (-count > MOST_REPEATED_PICKS) throw tooManyRepeats();
+    const draw = (): Bytes => (isTable ? source.randomKey()! : source[random.below(source.length)]);
+    const picks = Array.from({ length: -count }, draw);
+    checkRepeatedBytes(picks);
+    return picks;
   }
   if (!isTable) return subset(source, count, random);
   // Drawing until enough are distinct is quick only while most draws are new.

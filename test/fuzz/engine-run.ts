@@ -8,7 +8,7 @@ import type { Command, Sequence } from './sequences.js';
 
 export const WATCHER = 'watcher';
 export const WATCH_EVENTS = ['PSUBSCRIBE', '__*'];
-export const DATABASES = 3;
+const DATABASES = 3;
 
 /** Fixed for the life of a server. The small string limit keeps SETRANGE and SETBIT from building 512 MB values. */
 export const BASE_CONFIG: Config = {

@@ -6,7 +6,7 @@ const hex = (value, bytes) =>
     .padStart(2 * bytes, '0');
 const littleEndian = (value, bytes) => hex(value, bytes).match(/../g).reverse().join('');
 
-export const bytesOf = (digits) => Buffer.from(digits.replaceAll(' ', ''), 'hex');
+const bytesOf = (digits) => Buffer.from(digits.replaceAll(' ', ''), 'hex');
 export const int64 = (value) => littleEndian(value, 8);
 export const rawId = (ms, sequence = 0) => hex(ms, 8) + hex(sequence, 8);
 

@@ -47,7 +47,7 @@ const files = readdirSync(FIXTURES)
   .map((name) => readFileSync(join(FIXTURES, name)));
 
 /** A dump of each collection in the newest fixture, with and without compression. */
-export function soundPayloads(): Uint8Array[] {
+function soundPayloads(): Uint8Array[] {
   const engine = createEngine({ seed: 1, clock: 'manual' });
   loadRdb(engine, join(FIXTURES, 'redis-8.8.rdb'), { setClock: true });
   const redis = engine.connect();

@@ -2,7 +2,7 @@ import { showCommand, splitInline } from './inline.js';
 import { hideNumbers, mapScalars, type Normaliser, placeholder, sortItems, sortPage, typesOnly } from './normalise.js';
 import { type Frame, literal, type Plain, plain } from './resp.js';
 
-export const MAIN_CLIENT = 'main';
+const MAIN_CLIENT = 'main';
 
 export type NodeName = 'a' | 'b' | 'c';
 

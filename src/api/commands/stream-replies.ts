@@ -125,7 +125,7 @@ export interface FullStreamInfo<T = string> extends StreamCounters {
 }
 
 /** Any of the three kinds of entry; the method's signature says which. */
-export function entry<T>(reply: Reply, view: View<T>): StreamEntry<T> {
+function entry<T>(reply: Reply, view: View<T>): StreamEntry<T> {
   const [id, pairs, idle, deliveryCount] = items(reply);
   const plain = { id: word(id), fields: isNull(pairs) ? null : fields(pairs, view) };
   return (idle === undefined ? plain : { ...plain, idle, deliveryCount }) as StreamEntry<T>;

@@ -6,7 +6,7 @@ import type { CommandSpec } from '../../server/command-table.js';
 import { interceptableScan } from '../../server/interception.js';
 import { keyAt } from '../../server/key-specs.js';
 import { HashValue } from '../../values/hash.js';
-import { pickMembers, REPEATED_PICKS_LIMIT, readPickArguments } from '../random-picks.js';
+import { checkRepeatedBytes, pickMembers, REPEATED_PICKS_LIMIT, readPickArguments } from '../random-picks.js';
 import { scanCollection } from '../scanning.js';
 import { FieldReader, fieldOf, forEachLiving } from './access.js';
 
@@ -44,7 +44,10 @@ function hrandfield({ db }: Client, argv: Bytes[]): Reply {
   if (!hash.table) hash.forEach((_, field) => void packedFields.push(field));
   const fields = pickMembers(hash.table ?? packedFields, count, db.keyspace.dicts.random);
   if (!hasCount) return fields[0];
-  return withValues ? pairs(fields.flatMap((field) => [field, hash.get(field)!])) : fields;
+  if (!withValues) return fields;
+  const items = fields.flatMap((field) => [field, hash.get(field)!]);
+  if (count < 0) checkRepeatedBytes(items);
+  return pairs(items);
 }
 
 function hscan(client: Client, argv: Bytes[]): Reply {

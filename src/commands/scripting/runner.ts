@@ -31,7 +31,7 @@ export interface Runnable {
 }
 
 /** EVAL and FCALL have their keys from here on, after the script and the number of keys. */
-export const FIRST_KEY = 3;
+const FIRST_KEY = 3;
 
 export function checkKeyCount(count: number, argv: readonly Bytes[]): number {
   if (count > argv.length - FIRST_KEY) throw new ReplyError("ERR Number of keys can't be greater than number of args");

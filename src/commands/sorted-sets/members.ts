@@ -1,7 +1,6 @@
 import { type Bytes, keyword } from '../../base/bytes.js';
 import { formatDouble, formatDouble17 } from '../../base/doubles.js';
 import { arityError, syntaxError } from '../../base/errors.js';
-import { INT64_MAX } from '../../base/integers.js';
 import { double, NULL_ARRAY, type Reply } from '../../protocol/reply.js';
 import type { Client } from '../../server/client.js';
 import type { CommandSpec } from '../../server/command-table.js';
@@ -9,8 +8,7 @@ import { interceptableScan } from '../../server/interception.js';
 import { keyAt } from '../../server/key-specs.js';
 import type { SkiplistNode } from '../../structures/skiplist.js';
 import { SortedSetValue } from '../../values/sorted-set.js';
-import { readIntegerBetween } from '../arguments.js';
-import { pickMembers, REPEATED_PICKS_LIMIT, readPickCount } from '../random-picks.js';
+import { pickMembers, REPEATED_PICKS_LIMIT, readPickArguments } from '../random-picks.js';
 import { type CollectionScanner, scanCollection } from '../scanning.js';
 import { entriesReply, scoreReply } from './replies.js';
 
@@ -46,10 +44,7 @@ function pick({ server }: Client, set: SortedSetValue, count: number): Bytes[] {
 }
 
 function randomMembers(client: Client, argv: Bytes[]): Reply {
-  const count = readPickCount(argv[2]);
-  const withScores = argv.length === 4 && keyword(argv[3]) === 'withscores';
-  if (argv.length > 3 && !withScores) throw syntaxError();
-  if (withScores) readIntegerBetween(argv[2], -INT64_MAX / 2n, INT64_MAX / 2n, 'ERR value is out of range');
+  const { count, withValues: withScores } = readPickArguments(argv, 'withscores');
   const set = client.db.readAs(argv[1], SortedSetValue);
   if (set === undefined) return [];
   if (count >= set.size) return entriesReply(set.entries(0, set.size, true), withScores);

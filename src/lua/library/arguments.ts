@@ -24,7 +24,7 @@ export function argumentError(position: number, problem: Bytes): LuaError {
   return errorHere(`bad argument #${number} to '${name?.text ?? '?'}' (${problem})`);
 }
 
-export function typeError(args: Value[], position: number, expected: string): LuaError {
+function typeError(args: Value[], position: number, expected: string): LuaError {
   const actual = position < args.length ? typeName(args[position]) : 'no value';
   return argumentError(position, `${expected} expected, got ${actual}`);
 }

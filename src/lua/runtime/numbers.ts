@@ -71,7 +71,7 @@ export function scanNumber(text: Bytes, start: number): [value: number, end: num
   return [sign === '-' ? -magnitude : magnitude, start + whole.length];
 }
 
-export function parseNumber(text: Bytes): number | undefined {
+function parseNumber(text: Bytes): number | undefined {
   spend(CONVERSION_STEPS + text.length);
   if (/^-?\d+$/.test(text)) return Number(text);
   const number = scanNumber(text, Math.max(0, text.search(/[^ \t-\r]/)));
