@@ -46,10 +46,15 @@ export const objectCommands: CommandSpec[] = [
     }
     return idleSeconds(db.stampOf(key), db.keyspace.now);
   }),
-  inspecting('freq', "Gives the key's logarithmic access counter.", (db, key) => {
-    if (!countsFrequency(db.keyspace.settings)) {
-      throw new ReplyError(`ERR An LFU maxmemory policy is not selected, access frequency not tracked. ${POLICY_NOTE}`);
-    }
-    return frequency(db.stampOf(key), db.keyspace);
-  }),
+  {
+    ...inspecting('freq', "Gives the key's logarithmic access counter.", (db, key) => {
+      if (!countsFrequency(db.keyspace.settings)) {
+        throw new ReplyError(
+          `ERR An LFU maxmemory policy is not selected, access frequency not tracked. ${POLICY_NOTE}`,
+        );
+      }
+      return frequency(db.stampOf(key), db.keyspace);
+    }),
+    differs: 'BLMOVE and the blocking pops of sorted sets count as one use of their key, where Redis counts two.',
+  },
 ];
