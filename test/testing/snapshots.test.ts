@@ -1,5 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { createEngine } from '../../src/index.js';
+import Redis from '../../src/node/ioredis.js';
 import { dump, fork, restore, snapshot } from '../../src/testing/index.js';
 import { fill, hiddenState, NOW, names, start } from './support.js';
 
@@ -86,11 +87,22 @@ test('restores every database, and scripts and functions bound to the new engine
   const copy = fork(saved).connect();
   expect([copy.call('EVALSHA', sha, 0), copy.call('FCALL', 'up', 0)]).toEqual([1, 2]);
   expect(dump(engine)).toEqual({});
+  redis.call('SCRIPT', 'FLUSH');
   const later = redis.call('SCRIPT', 'LOAD', 'return 1');
   redis.flushall();
   restore(engine, saved);
-  expect(redis.call('SCRIPT', 'EXISTS', sha, later)).toEqual([1, 0]);
+  expect(redis.call('SCRIPT', 'EXISTS', sha, later)).toEqual([1, 1]);
   expect(redis.get('far')).toBe('v');
+});
+
+test('a client that has loaded a script since the snapshot can still run it', async () => {
+  const { engine } = start();
+  const saved = snapshot(engine);
+  const redis = new Redis({ engine });
+  redis.defineCommand('one', { numberOfKeys: 0, lua: 'return 1' });
+  await redis.one();
+  restore(engine, saved);
+  expect(await redis.multi().one().exec()).toEqual([[null, 1]]);
 });
 
 test('a fork has the config of the moment', () => {

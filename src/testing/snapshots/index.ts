@@ -68,9 +68,9 @@ export function snapshot(target: Target): Snapshot<Kind> {
   return new Snapshot(target);
 }
 
-/** Puts a snapshot of any cluster with as many nodes in place of the data, scripts and slots. */
+/** Puts a snapshot of any cluster with as many nodes in place of the data, functions and slots. */
 export function restore(cluster: Cluster, saved: Snapshot<'cluster'>, options?: RestoreOptions): void;
-/** Puts a snapshot, of this engine or another, in place of the data and scripts. Clients stay connected. */
+/** Puts a snapshot, of this engine or another, in place of the data and functions. Clients and their scripts stay. */
 export function restore(engine: Engine, saved: Snapshot<'engine'>, options?: RestoreOptions): void;
 export function restore(target: Target, saved: Snapshot<Kind>, options?: RestoreOptions): void {
   putBack(target, saved, options);

@@ -20,9 +20,9 @@ export function saveScripts(server: Server): SavedScripts {
   };
 }
 
+/** Scripts cached since then stay: a connected client remembers what it has loaded, and would get NOSCRIPT. */
 export function restoreScripts(server: Server, { scripts, libraries, random }: SavedScripts): void {
   const cache = server.use(ScriptCache);
-  cache.flush();
   for (const [source, isEvictable] of scripts) cache.add(source, isEvictable);
   const functions = server.use(FunctionLibraries);
   functions.flush();
