@@ -8,7 +8,6 @@ import { printableJson } from '../maintenance/printable.js';
 import type { AuditFlags } from './audit.js';
 import { Progress } from './audit-progress.js';
 import { openTarget } from './audit-target.js';
-import { withoutPasswords } from './redis-url.js';
 
 const MOST_BYTES_IN_A_CHARACTER = 3;
 
@@ -16,7 +15,7 @@ async function readPolicyFile(path: string): Promise<Policy> {
   // Reads just enough of a file that is too long to tell that it is.
   const stream = createReadStream(path, { end: MOST_BYTES_IN_A_CHARACTER * (LONGEST_POLICY + 1) });
   const source = await text(stream).catch((error: Error) => {
-    throw new Error(`cannot read the policy: ${withoutPasswords(error.message)}`);
+    throw new Error(`cannot read the policy: ${error.message}`);
   });
   return parsePolicy(source, path);
 }

@@ -1,7 +1,6 @@
 import { Command } from 'commander';
-import { printable } from '../maintenance/printable.js';
+import { complain } from './complain.js';
 import { wholeNumber } from './options.js';
-import { withoutPasswords } from './redis-url.js';
 
 const VIOLATED = 1;
 const FAILED = 2;
@@ -14,10 +13,6 @@ export interface AuditFlags {
   count?: number;
   dedupe: boolean;
   progress: boolean;
-}
-
-function complain(message: string): void {
-  console.error(printable(message));
 }
 
 export function auditCommand(): Command {
@@ -35,7 +30,6 @@ export function auditCommand(): Command {
       'after',
       `\nA password can also be given in REDISCLI_AUTH; name its user as in redis://user:@host.\nExit status: 0 no violation, ${VIOLATED} violations, ${FAILED} the audit could not be made.`,
     )
-    .configureOutput({ outputError: (message) => withoutPasswords(message).trimEnd().split('\n').forEach(complain) })
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : FAILED))
     .action(async (target: string, flags: AuditFlags) => {
       try {
@@ -46,7 +40,7 @@ export function auditCommand(): Command {
         console.log(output);
       } catch (error) {
         process.exitCode = FAILED;
-        complain(`error: ${(error as Error).message}`);
+        complain(error as Error);
       }
     });
 }

@@ -2,9 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import type { ExperimentParameter, Value } from '../lab/experiments/parameters.js';
 import { type ExperimentFormat, FORMATS } from '../lab/experiments/render.js';
 import { listExperiments } from '../lab/experiments/run.js';
-import { printable } from '../maintenance/printable.js';
 import { wholeNumber } from './options.js';
-import { withoutPasswords } from './redis-url.js';
 
 /** Beside these come the seed and the experiment's own parameters. */
 export interface ExperimentFlags {
@@ -47,17 +45,11 @@ function readFormat(text: string): ExperimentFormat {
   throw new InvalidArgumentError(`Expected one of ${FORMATS.join(', ')}.`);
 }
 
-function complain(message: string): void {
-  const discreet = message.replace(/'.*'/s, withoutPasswords);
-  for (const line of discreet.trimEnd().split('\n')) console.error(printable(line));
-}
-
 export function experimentCommand(): Command {
   const experiments = listExperiments();
   const command = new Command('experiment')
     .description('measure rehashing, cursors, blocking or expiry, beside a real Redis if you name one')
     .usage('[--list | NAME [options]]')
-    .configureOutput({ outputError: complain })
     .option('--list', 'list the experiments')
     .on('option:list', () => {
       for (const { name, summary } of experiments) console.log(`${name.padEnd(10)}${summary}`);

@@ -53,10 +53,3 @@ export function parseRedisUrl(text: string): RedisAddress {
 export function describeAddress({ socket }: RedisAddress): string {
   return 'path' in socket ? socket.path : `${socket.host}:${socket.port}`;
 }
-
-/** Hides whatever may be a password in a message that quotes the command line. */
-export function withoutPasswords(message: string): string {
-  return message
-    .replace(/(:\/\/|:(?! ))[^\n]*@/g, '$1***@')
-    .replace(/(unknown option '(?:--[^=']*=|-[^-'](?!'))).*'/, "$1***'");
-}

@@ -68,7 +68,7 @@ test.each([
   ['chains --plots package.json/plots', 'cannot make the folder for plots'],
   ['chains --redis', 'argument missing'],
   ['chains --redis=', 'the URL must be redis://'],
-  ['chains --reddis=redis://:secret@127.0.0.1', "unknown option '--reddis=redis://***@127.0.0.1'"],
+  ['chains --reddis=redis://:secret@127.0.0.1', "unknown option '--reddis=***'"],
 ])('refuses %s', async (line, message) => {
   expect(await run(line)).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining(message) });
 });
