@@ -73,6 +73,7 @@ export function adaptIoredis(realClass: unknown): RedisConstructor {
 
     /** ioredis emits these events from `process.nextTick`, which Jest's fake timers stop. */
     setStatus(status: string, argument: unknown): void {
+      if (status === 'connecting') this.connector.isRetrying = this.status === 'reconnecting';
       this.status = status;
       Promise.resolve().then(() => this.emit(status, argument));
     }

@@ -39,6 +39,8 @@ class InProcessSocket extends Duplex {
 /** ioredis's `Connector` option: where it gets each connection from. */
 export class EngineConnector {
   engine: Engine;
+  /** True while the client is coming back by itself, perhaps with commands to send again. */
+  isRetrying = false;
   private readonly options: ConnectorOptions;
   private readonly retryStrategy: unknown;
   private socket: InProcessSocket | undefined;
@@ -55,7 +57,8 @@ export class EngineConnector {
   }
 
   async connect(): Promise<Duplex> {
-    this.engine = this.findEngine();
+    // One test's unanswered commands must not reach the next test's engine.
+    if (!(this.isRetrying && serverOf(this.engine).isClosed)) this.engine = this.findEngine();
     const server = serverOf(this.engine);
     const socket = new InProcessSocket();
     let refusal: Error | undefined;

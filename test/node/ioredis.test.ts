@@ -3,6 +3,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { createEngine } from '../../src/index.js';
 import * as entry from '../../src/node/ioredis.js';
 import { adaptIoredis } from '../../src/node/ioredis-adapter.js';
+import { addFault } from '../../src/testing/index.js';
 import { forbidNetwork, IOREDIS } from './clients.js';
 
 const attempts = forbidNetwork();
@@ -146,6 +147,17 @@ describe.each(IOREDIS)('$name', ({ real, options }) => {
     else redis.engine.close();
     await ended;
     expect(redis.status).toBe('end');
+  });
+
+  test('does not carry an unanswered command to the next shared engine', async () => {
+    const redis = connect().on('error', () => {});
+    addFault(redis.engine, { effect: 'drop' });
+    const sent = redis.set('k', 'v');
+    await once(redis, 'reconnecting');
+    entry.closeSharedEngines();
+    await expect(sent).rejects.toThrow('The engine is closed');
+    await redis.connect();
+    expect(await redis.get('k')).toBeNull();
   });
 
   test('takes nothing from a list after it disconnects while blocked', async () => {
