@@ -90,7 +90,7 @@ function checkViolationFails(folder, runner) {
   const outputOfCall = {
     "engine.connect().keys('*')": testFailed,
     "new Redis({ engine }).keys('*')": testFailed,
-    "new Redis({ engine }).keys('*').catch(() => {})": /ProductionViolation/,
+    "new Redis({ engine }).keys('*').catch(() => {})": runner === 'vitest' ? /Unhandled Rejection/ : testFailed,
   };
   for (const [call, expected] of Object.entries(outputOfCall)) {
     const program = `

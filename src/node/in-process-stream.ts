@@ -18,8 +18,16 @@ export function connectStream(stream: Duplex, server: Server): void {
   let hasEnded = false;
   let isScheduled = false;
   let deliveries = 0;
+  let refusalsSeen = 0;
 
   function deliver(): void {
+    const refusals = server.interception?.refusals ?? 0;
+    if (refusals > refusalsSeen) {
+      // Node reports a production check's rejection between turns. The test must not end first, or Jest would crash.
+      refusalsSeen = refusals;
+      scheduler.yield().then(deliver);
+      return;
+    }
     const bytes = undelivered;
     undelivered = '';
     isScheduled = false;

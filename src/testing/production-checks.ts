@@ -1,3 +1,4 @@
+import { Connection } from '../api/connection.js';
 import { checkOptions } from '../api/inputs.js';
 import { type Bytes, quote } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
@@ -40,7 +41,8 @@ export class ProductionViolation extends Error {
 
 /**
  * Fails a test on KEYS, on keys that a cluster would refuse with CROSSSLOT, and on DEL of a large value, in transactions
- * and scripts too. The command gets an error, and an unhandled rejection fails the run even if that error is caught.
+ * and scripts too. The command gets an error. Unless the typed client sent it, an unhandled rejection fails the run
+ * even if that error is caught.
  */
 export function addProductionChecks(target: Target, options: ProductionCheckOptions = {}): Removable {
   const servers = serversOf(target);
@@ -60,7 +62,9 @@ export function addProductionChecks(target: Target, options: ProductionCheckOpti
     const violations = findings.flatMap(([check, message]) =>
       message ? [new ProductionViolation(check, message, describeCommand(client, argv))] : [],
     );
-    for (const violation of violations) client.server.defer(() => report(violation, onViolation));
+    // A synchronous test can end before Node reports a rejection, which would then bring Jest down.
+    const take = onViolation ?? ((client.caller ?? client).output instanceof Connection ? undefined : failTheRun);
+    if (take) for (const violation of violations) client.server.defer(() => report(violation, take));
     return onViolation || violations.length === 0 ? undefined : new ReplyError(`ERR ${violations[0].message}`);
   };
   return removable(
@@ -72,7 +76,7 @@ export function addProductionChecks(target: Target, options: ProductionCheckOpti
   );
 }
 
-function report(violation: ProductionViolation, take: (violation: ProductionViolation) => void = failTheRun): void {
+function report(violation: ProductionViolation, take: (violation: ProductionViolation) => void): void {
   try {
     take(violation);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
+import Redis from '../../src/node/ioredis.js';
 import { addProductionChecks, ProductionViolation, seed } from '../../src/testing/index.js';
 import { names, start } from './support.js';
 
@@ -60,31 +61,31 @@ test.each([
   ['blpop a b 0', 'ERR BLPOP would fail with CROSSSLOT'],
   ['multi; set a 1; set b 2; exec', 'EXECABORT Transaction discarded because of: EXEC would fail with CROSSSLOT'],
   ["eval redis.call('del','large') 0", 'ERR DEL "large" blocks the server'],
-])('by default %s is refused, and raised where the caller cannot catch it', async (script, message) => {
+])('by default %s is refused, and raised before the reply where no caller can catch it', async (script, message) => {
   const raised = catchRejections();
-  const { engine, redis } = start();
+  const { engine, redis: typed } = start();
   seed(engine, { large: { set: names('m', 1001) } });
   const checks = addProductionChecks(engine);
   const requests = script.split('; ').map((request) => request.split(' '));
-  await expect(async () => {
-    for (const request of requests) await redis.call(...request);
-  }).rejects.toThrow(message);
-  checks.remove();
-  expect(redis.keys('*')).toEqual(['large']);
-  await vi.waitUntil(() => raised.length > 0);
+  for (const redis of [typed, new Redis({ engine })]) {
+    await expect(async () => {
+      for (const request of requests) await redis.call(...request);
+    }).rejects.toThrow(message);
+  }
+  // The typed client only throws.
   expect(raised).toEqual([expect.any(ProductionViolation)]);
+  checks.remove();
+  expect(typed.keys('*')).toEqual(['large']);
 });
 
-test("a refusal inside a transaction is that command's reply, and every set of checks sees it", async () => {
-  const raised = catchRejections();
+test("a refusal inside a transaction is that command's reply, and every set of checks sees it", () => {
   const { engine, redis } = start();
   const seen = [];
   addProductionChecks(engine);
   addProductionChecks(engine, { onViolation: ({ check }) => seen.push(check) });
   for (const request of [['multi'], ['keys', '*'], ['incr', 'n']]) redis.call(...request);
   expect(redis.call('exec')).toEqual([expect.objectContaining({ message: expect.stringContaining('KEYS') }), 1]);
-  await vi.waitUntil(() => raised.length > 0);
-  expect([seen, raised.length]).toEqual([['keys'], 1]);
+  expect(seen).toEqual(['keys']);
 });
 
 test('with onViolation the command runs, and what onViolation throws cannot be caught by the caller', async () => {
