@@ -4,6 +4,9 @@
  */
 export type Bytes = string;
 
+/** The longest string that V8 can hold, 24 bytes short of Redis's default limit. */
+export const LONGEST_TEXT = 2 ** 29 - 24;
+
 const NON_ASCII = /[^\x00-\x7f]/;
 /** Keeps `String.fromCharCode` well below any engine's limit on arguments. */
 const CHUNK = 8192;

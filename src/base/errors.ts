@@ -48,3 +48,11 @@ export function noSuchKeyError(): ReplyError {
 export function arityError(commandName: string): ReplyError {
   return new ReplyError(`ERR wrong number of arguments for '${commandName}' command`);
 }
+
+export function overflowError(): ReplyError {
+  return new ReplyError('ERR increment or decrement would overflow');
+}
+
+export function notFiniteError(): ReplyError {
+  return new ReplyError('ERR increment would produce NaN or Infinity');
+}

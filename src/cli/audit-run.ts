@@ -2,12 +2,14 @@ import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { auditSource } from '../maintenance/audit/audit.js';
 import { formatAudit } from '../maintenance/audit/format.js';
+import { counted, number } from '../maintenance/audit/wording.js';
 import { LONGEST_POLICY, parsePolicy } from '../maintenance/policy/parse.js';
 import type { Policy } from '../maintenance/policy/policy.js';
 import { printableJson } from '../maintenance/printable.js';
+import type { Source } from '../maintenance/targets/source.js';
 import type { AuditFlags } from './audit.js';
-import { Progress } from './audit-progress.js';
 import { openTarget } from './audit-target.js';
+import { ProgressLine } from './progress-line.js';
 
 const MOST_BYTES_IN_A_CHARACTER = 3;
 
@@ -20,18 +22,29 @@ async function readPolicyFile(path: string): Promise<Policy> {
   return parsePolicy(source, path);
 }
 
+async function expectedKeys(source: Source): Promise<number | undefined> {
+  // A master that is down is for the audit to wait for and report.
+  const sizes = await Promise.all((await source.links()).map((link) => link.run([['DBSIZE']]).catch(() => [null])));
+  const counts = sizes.flat();
+  return counts.every((size) => typeof size === 'number') ? counts.reduce((a, b) => a + b, 0) : undefined;
+}
+
+function describeProgress(keys: number, total: number | undefined): string {
+  return `Audited ${total ? `${number(keys)} of about ` : ''}${counted(total || keys, 'key')}`;
+}
+
 export async function runAudit(target: string, flags: AuditFlags): Promise<{ ok: boolean; output: string }> {
   const { match, count, dedupe } = flags;
   const policy = flags.policy === undefined ? undefined : await readPolicyFile(flags.policy);
   const { source, fileNote, close } = await openTarget(target, flags.db);
-  let progress: Progress | undefined;
+  const line = flags.progress ? new ProgressLine({ quietMs: 0, msBetweenLines: 5000 }) : undefined;
   try {
-    if (flags.progress) progress = await Progress.start(source, match === undefined);
-    const onProgress = ({ keys }: { keys: number }): void => progress?.update(keys);
+    const total = line && match === undefined ? await expectedKeys(source) : undefined;
+    const onProgress = ({ keys }: { keys: number }): void => line?.show(describeProgress(keys, total));
     const report = await auditSource(source, { policy, match, count, unique: dedupe, onProgress }, fileNote);
     return { ok: report.ok, output: flags.json ? printableJson(report) : formatAudit(report) };
   } finally {
-    progress?.end();
+    line?.clear();
     close();
   }
 }

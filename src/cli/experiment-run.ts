@@ -4,13 +4,14 @@ import { join } from 'node:path';
 import { anyReply, TEXT_VIEW } from '../api/decode.js';
 import { bytesFromText } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
+import type { ExperimentProgress } from '../lab/experiments/progress.js';
 import type { ExperimentConnection } from '../lab/experiments/redis-target.js';
 import { formatExperiment, plotExperiment } from '../lab/experiments/render.js';
 import type { ExperimentName, ExperimentResult } from '../lab/experiments/result.js';
 import { runExperiment } from '../lab/experiments/run.js';
 import { printable } from '../maintenance/printable.js';
 import type { ExperimentFlags } from './experiment.js';
-import { ProgressLine } from './experiment-progress.js';
+import { ProgressLine } from './progress-line.js';
 import { RedisConnection } from './redis-connection.js';
 import { parseRedisUrl, type RedisAddress } from './redis-url.js';
 
@@ -41,6 +42,10 @@ function stopOnSignals(line: ProgressLine): AbortSignal {
   return controller.signal;
 }
 
+function describeProgress({ stage, activity, done }: ExperimentProgress): string {
+  return `${stage}: ${activity} ${Math.floor(done * 100)}%`;
+}
+
 async function writePlots(result: ExperimentResult, folder: string): Promise<void> {
   for (const [name, svg] of Object.entries(await plotExperiment(result))) {
     await writeFile(join(folder, `${name}.svg`), svg);
@@ -57,10 +62,10 @@ export async function runFromFlags(name: ExperimentName, flags: ExperimentFlags)
       throw new Error(`cannot make the folder for plots: ${error.message}`);
     });
   }
-  const line = new ProgressLine();
+  const line = new ProgressLine({ quietMs: 1000, msBetweenLines: 1000 });
   const signal = address && stopOnSignals(line);
   try {
-    const onProgress = progress ? line.show : undefined;
+    const onProgress = progress ? (step: ExperimentProgress) => line.show(describeProgress(step)) : undefined;
     const options = { ...given, redis: address && (() => connect(address)), onProgress, signal };
     const result = await runExperiment(name, options).finally(() => line.clear());
     const output = await formatExperiment(result, format);

@@ -1,4 +1,4 @@
-import { type Bytes, bytesFromArray } from '../base/bytes.js';
+import { type Bytes, bytesFromArray, LONGEST_TEXT } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { INT32_MAX, parseInt64 } from '../base/integers.js';
 import { splitArguments } from './inline.js';
@@ -16,8 +16,6 @@ export type BytesReader = (array: Uint8Array, start: number, end: number) => Byt
 const MAX_LINE_LENGTH = 65_536;
 const MAX_UNAUTHENTICATED_ARGUMENTS = 10;
 const MAX_UNAUTHENTICATED_BULK_LENGTH = 16_384;
-/** The longest string V8 can hold, 24 bytes short of Redis's default limit. */
-const MAX_STRING_LENGTH = 2 ** 29 - 24;
 /** Charged for each argument held, so that a flood of empty ones also meets the query buffer limit. */
 const ARGUMENT_OVERHEAD = 32;
 
@@ -154,7 +152,7 @@ export class RequestParser {
     const marker = this.buffer[this.start];
     if (marker !== DOLLAR) throw protocolError(`expected '$', got '${String.fromCharCode(marker)}'`);
     const length = this.readHeaderNumber(lineEnd);
-    if (!(length >= 0 && length <= MAX_STRING_LENGTH)) throw protocolError('invalid bulk length');
+    if (!(length >= 0 && length <= LONGEST_TEXT)) throw protocolError('invalid bulk length');
     // `proto-max-bulk-len` is at least 1 MB, so a short argument needs no look at the limits.
     if (length > MAX_UNAUTHENTICATED_BULK_LENGTH) {
       if (length > this.limits.maxBulkLength()) throw protocolError('invalid bulk length');

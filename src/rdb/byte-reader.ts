@@ -1,6 +1,5 @@
-import { type Bytes, bytesFromArray } from '../base/bytes.js';
+import { type Bytes, bytesFromArray, LONGEST_TEXT } from '../base/bytes.js';
 import { type Int64, narrow } from '../base/integers.js';
-import { LONGEST_TEXT } from '../values/string.js';
 import { ensure } from './errors.js';
 
 /** Reads forwards through bytes that cannot be trusted, and never past their end. */

@@ -1,6 +1,5 @@
-import { type Bytes, bytesFromArray, bytesToArray } from '../base/bytes.js';
+import { type Bytes, bytesFromArray, bytesToArray, LONGEST_TEXT } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
-import { LONGEST_TEXT } from '../values/string.js';
 import { matchesChecksum } from './crc64.js';
 import { ensure } from './errors.js';
 import { CHECKSUM_BYTES, RDB_VERSION } from './format.js';

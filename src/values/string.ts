@@ -1,4 +1,4 @@
-import { type Bytes, bytesFromArray, bytesToArray } from '../base/bytes.js';
+import { type Bytes, bytesFromArray, bytesToArray, LONGEST_TEXT } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { parseInt64 } from '../base/integers.js';
 import { allocatedStringBytes, stringCapacity } from './memory.js';
@@ -8,8 +8,6 @@ const MOST_EMBEDDED_BYTES = 41;
 const MOST_SPARE_BYTES = 1024 * 1024;
 /** A sparse HyperLogLog, which grows by splices, never gets large. */
 const MOST_SPARE_BYTES_OF_SPLICE = 300;
-/** The longest string that V8 can hold. */
-export const LONGEST_TEXT = 2 ** 29 - 24;
 
 function textFrom(array: Uint8Array): Bytes {
   if (array.length > LONGEST_TEXT) throw new ReplyError('ERR string is too long to read at once; use GETRANGE');

@@ -80,7 +80,8 @@ export abstract class SortedSetCommands<T, Q> extends CommandSender<T, Q> {
     options?: ZAddOptions<I>,
   ): Result<T, Q, Added<I>>;
   zadd(key: Key, first: Scores | number, second?: Input | ZAddOptions, third?: ZAddOptions): unknown {
-    if (typeof first === 'number' && third === undefined) return this.send(['zadd', key, first, second as Input], count);
+    if (typeof first === 'number' && third === undefined)
+      return this.send(['zadd', key, first, second as Input], count);
     const [entries, options] =
       typeof first === 'number'
         ? [[first, second as Input], third]

@@ -6,6 +6,7 @@ import type { CommandSpec } from '../../server/command-table.js';
 import { keyAt } from '../../server/key-specs.js';
 import { NO_DEADLINE } from '../../structures/deadline-index.js';
 import { HashValue } from '../../values/hash.js';
+import { TIME_USAGE } from '../strings/options.js';
 import { FieldReader, orCreate } from './access.js';
 import {
   type Condition,
@@ -206,8 +207,6 @@ function hsetex({ db }: Client, argv: Bytes[]): Reply {
   return 1;
 }
 
-const TIME_OPTIONS = 'EX seconds | PX ms | EXAT unix-seconds | PXAT unix-ms';
-
 export const fieldDeadlineCommands: CommandSpec[] = [
   settingDeadlines('hexpire', 'ex', 'seconds', 'Gives fields a TTL in seconds.'),
   settingDeadlines('hpexpire', 'px', 'ms', 'Gives fields a TTL in ms.'),
@@ -230,7 +229,7 @@ export const fieldDeadlineCommands: CommandSpec[] = [
   {
     ...WRITING,
     name: 'hgetex',
-    usage: `key [${TIME_OPTIONS} | PERSIST] ${FIELDS}`,
+    usage: `key [${TIME_USAGE} | PERSIST] ${FIELDS}`,
     summary: 'Reads fields and changes their TTLs.',
     arity: -5,
     keys: [keyAt(1, 'RW access update')],
@@ -239,7 +238,7 @@ export const fieldDeadlineCommands: CommandSpec[] = [
   {
     ...WRITING,
     name: 'hsetex',
-    usage: `key [FNX | FXX] [${TIME_OPTIONS} | KEEPTTL] FIELDS numfields field value [field value ...]`,
+    usage: `key [FNX | FXX] [${TIME_USAGE} | KEEPTTL] FIELDS numfields field value [field value ...]`,
     summary: 'Sets fields with a TTL, all or none.',
     arity: -6,
     flags: 'write denyoom fast',

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../base/bytes.js';
-import { arityError, ReplyError } from '../../base/errors.js';
+import { arityError, notFiniteError, overflowError, ReplyError } from '../../base/errors.js';
 import { addInt64 } from '../../base/integers.js';
 import { addLongDoubles, formatLongDouble, isInfinite, parseLongDouble } from '../../base/long-double.js';
 import { OK, type Reply } from '../../protocol/reply.js';
@@ -56,7 +56,7 @@ function hincrby(client: Client, argv: Bytes[]): Reply {
   const step = readInt64(argv[3]);
   return increment(client, argv, 'hincrby', (old) => {
     const sum = addInt64(readInt64(old, 'ERR hash value is not an integer'), step);
-    if (sum === undefined) throw new ReplyError('ERR increment or decrement would overflow');
+    if (sum === undefined) throw overflowError();
     return sum;
   });
 }
@@ -69,7 +69,7 @@ function hincrbyfloat(client: Client, argv: Bytes[]): Reply {
     const value = parseLongDouble(old);
     if (value === undefined) throw new ReplyError('ERR hash value is not a float');
     const sum = addLongDoubles(value, step);
-    if (sum === undefined) throw new ReplyError('ERR increment would produce NaN or Infinity');
+    if (sum === undefined) throw notFiniteError();
     return formatLongDouble(sum);
   });
 }

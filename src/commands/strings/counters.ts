@@ -1,5 +1,5 @@
 import type { Bytes } from '../../base/bytes.js';
-import { ReplyError } from '../../base/errors.js';
+import { notFiniteError, overflowError, ReplyError } from '../../base/errors.js';
 import { addInt64, INT64_MIN, type Int64 } from '../../base/integers.js';
 import {
   addLongDoubles,
@@ -43,7 +43,7 @@ function adding(readAmount: (argv: Bytes[]) => Int64): Handler {
     const amount = readAmount(argv);
     const value = db.lookupString(argv[1]);
     const sum = addInt64(readInt64(counterText(value)), amount);
-    if (sum === undefined) throw new ReplyError('ERR increment or decrement would overflow');
+    if (sum === undefined) throw overflowError();
     updateString(db, argv[1], value, String(sum), 'incrby');
     return sum;
   };
@@ -58,7 +58,7 @@ function readDecrement(argv: Bytes[]): Int64 {
 const addFloat: Handler = ({ db }, argv) => {
   const value = db.lookupString(argv[1]);
   const sum = addLongDoubles(readLongDouble(counterText(value)), readLongDouble(argv[2]));
-  if (sum === undefined) throw new ReplyError('ERR increment would produce NaN or Infinity');
+  if (sum === undefined) throw notFiniteError();
   const text = formatLongDouble(sum);
   updateString(db, argv[1], value, new PlainText(text), 'incrbyfloat');
   return text;

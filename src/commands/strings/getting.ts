@@ -1,9 +1,9 @@
-import type { Bytes } from '../../base/bytes.js';
+import { type Bytes, LONGEST_TEXT } from '../../base/bytes.js';
 import type { Database } from '../../keyspace/database.js';
 import type { CommandSpec } from '../../server/command-table.js';
 import { keyAt, keyRange } from '../../server/key-specs.js';
 import { Collection } from '../../values/collection.js';
-import { LONGEST_TEXT, textOf } from '../../values/string.js';
+import { textOf } from '../../values/string.js';
 import { readDeadline, readStringOptions, TIME_USAGE, TIME_WORDS } from './options.js';
 import { changeDeadline } from './writing.js';
 

@@ -1,3 +1,4 @@
+import { LONGEST_TEXT } from '../../base/bytes.js';
 import type { Keyspace } from '../../keyspace/keyspace.js';
 import { Collection } from '../../values/collection.js';
 import { HashValue } from '../../values/hash.js';
@@ -5,7 +6,7 @@ import { ListValue } from '../../values/list.js';
 import { SetValue } from '../../values/set.js';
 import { SortedSetValue } from '../../values/sorted-set.js';
 import { Stream } from '../../values/stream/stream.js';
-import { LONGEST_TEXT, RawString, type StringValue, textOf } from '../../values/string.js';
+import { RawString, type StringValue, textOf } from '../../values/string.js';
 import type { Value } from '../../values/value.js';
 import { asText } from '../byte-reader.js';
 import { ensure, RdbError, UnsupportedData } from '../errors.js';
