@@ -1,8 +1,8 @@
 // Builds dist/: each entry in package.json's exports as ESM and CommonJS with its types, and the command line.
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { build } from 'rolldown';
 import { notices } from './build-notices.mjs';
 import { buildPage } from './build-page.mjs';
@@ -16,8 +16,7 @@ const entries = Object.fromEntries(
     .map(({ import: { types, default: file } }) => [
       basename(file, '.js'),
       types.replace('./dist/types/esm/', 'src/').replace('.d.ts', '.ts'),
-    ])
-    .filter(([, source]) => existsSync(source)),
+    ]),
 );
 
 /** Under `jest.mock('ioredis', …)` the entry that is the mock must still load the real client. */
@@ -82,11 +81,23 @@ function bundle(input, format, extension) {
   });
 }
 
-function emitTypes() {
+function tsc(...words) {
   const compiler = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin', 'tsc');
-  const flags = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types/esm'];
-  execFileSync(process.execPath, [compiler, '-p', 'tsconfig.json', ...flags], { stdio: 'inherit' });
-  cpSync('dist/types/esm', 'dist/types/cjs', { recursive: true });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [compiler, ...words], { encoding: 'utf8' });
+  if (status !== 0) throw new Error(`tsc failed:\n${stdout}${stderr}`);
+  return stdout;
+}
+
+/** Publishes only the declarations that an entry's own lead to. */
+function emitTypes() {
+  const all = resolve('dist/types/all');
+  tsc('-p', 'tsconfig.json', '--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--outDir', all);
+  const roots = Object.values(entries).map((source) => join(all, relative('src', source).replace(/ts$/, 'd.ts')));
+  const reached = tsc('--ignoreConfig', '--listFilesOnly', '--module', 'nodenext', ...roots).split(/\r?\n/);
+  for (const file of reached.map((line) => resolve(line)).filter((path) => path.startsWith(all))) {
+    for (const format of ['esm', 'cjs']) cpSync(file, join('dist/types', format, relative(all, file)));
+  }
+  rmSync(all, { recursive: true });
   writeFileSync('dist/types/cjs/package.json', '{ "type": "commonjs" }\n');
 }
 

@@ -146,12 +146,12 @@ describe('under stress', () => {
     expect(await finish(await open(), input)).toBe(`+OK\r\n:${100 * MB}\r\n`);
   });
 
-  test('a reset inside MULTI applies nothing', async () => {
+  test.each(['end', 'resetAndDestroy'])('leaving by %s inside MULTI applies nothing', async (leave) => {
     const { open, redis, server } = await start();
     const socket = await open();
     socket.write('SET kept 1\r\nWATCH k\r\nMULTI\r\nSET k 1\r\nEXE');
     await once(socket, 'data');
-    socket.resetAndDestroy();
+    socket[leave]();
     await vi.waitFor(() => expect(server.clients.size).toBe(1), PATIENCE);
     expect(redis.keys('*')).toEqual(['kept']);
   });
