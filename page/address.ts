@@ -1,5 +1,5 @@
 // Keeps the address bar and the session in step, so that the address is always a link to the picture.
-import { lessonNamed } from './lesson-lines.js';
+import { findLesson } from '../src/lab/lessons/index.js';
 import { readLink, writeLink } from './link.js';
 import { FIRST_SEED, type Session } from './session.js';
 
@@ -39,10 +39,11 @@ export async function writeAddress({ replay }: Session): Promise<void> {
 
 async function readAddress(session: Session, address: string): Promise<void> {
   const link = new URL(address).hash.slice(1);
+  const lesson = findLesson(link.slice(LESSON.length));
   try {
     if (link === '') session.startAfresh(FIRST_SEED);
     else if (!link.startsWith(LESSON)) session.open(await readLink(link));
-    else if (lessonNamed(link.slice(LESSON.length))) session.turnTo({ name: link.slice(LESSON.length), stage: 0 });
+    else if (lesson) session.turnTo({ name: lesson.name, stage: 0 });
     else throw new Error('This link names a lesson that the lab does not have.');
   } catch (error) {
     // What the user was doing is kept.

@@ -21,7 +21,7 @@ function rowsOf(view: View): Row[] {
   return [true, false].flatMap((isDead) => {
     const lefts = shown.map(({ left }) => left).filter((left) => left < 0 === isDead);
     const size = dead === undefined ? lefts.length : isDead ? dead : count - dead;
-    const label = dead === undefined ? `${size} of the ${shown.length}` : counted(size, 'key');
+    const label = dead === undefined ? `${size} sampled` : counted(size, 'key');
     return size === 0 ? [] : { label: <span>{label}</span>, isDead, lefts };
   });
 }

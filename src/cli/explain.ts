@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { lessons } from '../lab/lessons/index.js';
+import { findLesson, lessons } from '../lab/lessons/index.js';
 import type { Lesson, Stage } from '../lab/lessons/types.js';
 import { type Beat, beatsOf, CHOICE_KEYS, choiceText } from './explain-script.js';
 import { Keyboard } from './explain-terminal.js';
@@ -11,8 +11,8 @@ export function explainCommand(): Command {
     .option('--list', 'list the lessons')
     .action(async (name: string | undefined, { list }: { list?: boolean }) => {
       if (list || name === undefined) listLessons();
-      else if (process.stdin.isTTY && process.stdout.isTTY) await stepThrough(beatsOf(findLesson(name)));
-      else for (const { text } of beatsOf(findLesson(name))) console.log(text);
+      else if (process.stdin.isTTY && process.stdout.isTTY) await stepThrough(beatsOf(requireLesson(name)));
+      else for (const { text } of beatsOf(requireLesson(name))) console.log(text);
     });
 }
 
@@ -21,8 +21,8 @@ function listLessons(): void {
   for (const { name, title } of lessons) console.log(`${name.padEnd(width)}  ${title}`);
 }
 
-function findLesson(wanted: string): Lesson {
-  const lesson = lessons.find(({ name }, i) => name === wanted.toLowerCase() || String(i + 1) === wanted);
+function requireLesson(wanted: string): Lesson {
+  const lesson = findLesson(wanted);
   if (lesson) return lesson;
   throw new Error(`there is no lesson '${wanted}'; the lessons are ${lessons.map(({ name }) => name).join(', ')}`);
 }

@@ -46,6 +46,10 @@ describe.runIf(BROWSER)('sharing the page, in Chromium', () => {
     await expect.poll(() => picture(page), { timeout: 20_000 }).toBe(shown);
   });
 
+  test.each(['Cursor', '3'])('a link to lesson %s opens it, as keyspace explain does', async (name) => {
+    await expectText((await open(`#lesson=${name}`)).locator('.lesson h2'), 'Why the cursor counts');
+  });
+
   test.each([
     ['cut short', MOVING_BUCKET.slice(0, -9), 'This link is damaged'],
     ['markup', '<img src=x onerror=alert(1)>', 'This link is damaged'],

@@ -27,3 +27,8 @@ export const lessons: readonly Lesson[] = [
   slots,
   lru,
 ];
+
+/** The lesson that a user means by a name, in any letter case, or by a number. */
+export function findLesson(wanted: string): Lesson | undefined {
+  return lessons.find(({ name }, i) => name === wanted.toLowerCase() || String(i + 1) === wanted);
+}
