@@ -30,7 +30,9 @@ function readsOrRefuses(request: string, chunkLength: number): void {
   for (let at = 0; at < request.length; at += chunkLength) {
     connection.send(request.slice(at, at + chunkLength));
     const last = connection.take().at(-1);
-    if (connection.closed) return assert.match(last?.text ?? '', /^ERR Protocol error: /);
+    if (!connection.closed) continue;
+    assert.match(last?.text ?? '', /^ERR Protocol error: /);
+    return;
   }
   connection.close();
 }
