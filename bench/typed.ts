@@ -42,5 +42,25 @@ for (const [size, target] of [
     rows.push(speedRow(`Typed ${name}, ${figure(size)} keys`, times.ours, 'ioredis-mock', times.theirs, target));
   }
 }
+
+// What every command pays before it touches a key: the clock, the command table, the checks and the counters.
+const idle = createEngine().connect();
+const mock = new RedisMock();
+await mock.set('key:0', 'value');
+const floor = await compare({
+  ours: {
+    operations: OPERATIONS,
+    run() {
+      for (let i = 0; i < OPERATIONS; i++) idle.ping();
+    },
+  },
+  theirs: {
+    operations: OPERATIONS,
+    async run() {
+      for (let i = 0; i < OPERATIONS; i++) await mock.get('key:0');
+    },
+  },
+});
+rows.push(speedRow('Typed PING, which touches no key', floor.ours, "ioredis-mock's GET", floor.theirs));
 report(rows);
 process.exit();

@@ -60,6 +60,9 @@ function bundleExperimentOutput() {
   return build({ input: EXPERIMENT_OUTPUT.source, platform: 'browser', output });
 }
 
+/** Kept in one chunk, so that the speed of a command does not depend on where the bundler happens to cut. */
+const CORE = /[\\/]src[\\/](?:base|structures|protocol|values|keyspace|server|lua|rdb|cluster|commands|api)[\\/]/;
+
 function bundle(input, format, extension) {
   return build({
     input,
@@ -72,6 +75,7 @@ function bundle(input, format, extension) {
       dir: 'dist',
       format,
       exports: 'named',
+      codeSplitting: { groups: [{ name: 'engine', test: CORE }] },
       // Jest refuses import() in CommonJS.
       dynamicImportInCjs: false,
       entryFileNames: `[name].${extension}`,
