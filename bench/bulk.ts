@@ -1,5 +1,6 @@
 // Listing and deleting a large keyspace, against Redis over loopback; and UNLINK against DEL of a large value.
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import { createEngine } from '../dist/index.js';
 import { duration, median, type Row, report, speedRow } from './support/compare.ts';
@@ -51,27 +52,29 @@ await withBothServers(async (ports) => {
 
 const engine = createEngine({ clock: 'manual' });
 const redis = engine.connect();
-const times = { del: [] as number[], unlink: [] as number[], worstSlice: [] as number[] };
+const times = { del: [] as number[], unlink: [] as number[], slices: [] as number[][] };
 for (let round = 0; round < ROUNDS; round++) {
   for (const command of ['del', 'unlink'] as const) {
     for (let i = 0; i < FIELDS; i++) redis.hset('big', `field:${i}`, 'value');
+    // The collector's threads go on sweeping for a while, and on a small machine they interrupt even an empty loop.
     globalThis.gc!();
+    await sleep(1000);
     times[command].push(await nanoseconds(() => redis[command]('big')));
   }
   // One slice runs for each ms that the clock moves.
-  let worst = 0;
+  const slices: number[] = [];
   while (!redis.call('INFO', 'memory').includes('lazyfree_pending_objects:0')) {
-    worst = Math.max(worst, await nanoseconds(() => engine.clock.advance(1)));
+    slices.push(await nanoseconds(() => engine.clock.advance(1)));
   }
-  times.worstSlice.push(worst);
+  times.slices.push(slices);
 }
 rows.push(speedRow('UNLINK of a 2M-field hash', median(times.unlink), 'our DEL', median(times.del), 100));
-const slice = median(times.worstSlice);
-rows.push({
-  work: 'Its longest drain slice',
-  ours: duration(slice),
-  theirs: '2 ms',
-  ratio: slice / 2e6,
-  target: { atMost: 1 },
-});
+// A slice does the same work in every round, and the operating system interrupts at other places each time.
+const bestOfEach = times.slices[0].map((_, i) => Math.min(...times.slices.map((slices) => slices[i])));
+for (const [work, longest] of [
+  ['Its longest drain slice, each at its best of five', Math.max(...bestOfEach)],
+  ['The same in a single round, noise included', median(times.slices.map((slices) => Math.max(...slices)))],
+] as const) {
+  rows.push({ work, ours: duration(longest), theirs: '2 ms', ratio: longest / 2e6, target: { atMost: 1 } });
+}
 report(rows);

@@ -4,6 +4,8 @@ import { ReplyError } from '../base/errors.js';
 import type { Protocol, Reply, TaggedReply } from './reply.js';
 
 const FEWEST_JOINED = 32;
+/** A join reads each item several times, so it takes no more than stay in the processor's cache. */
+const MOST_JOINED = 512;
 /** The end of one bulk string and the header of the next, by the next one's length. */
 const BETWEEN_BULKS = Array.from({ length: 128 }, (_, length) => `\r\n$${length}\r\n`);
 
@@ -86,9 +88,15 @@ function aggregate(marker: string, count: number, items: Reply[], protocol: Prot
 }
 
 function encodeEach(items: Reply[], protocol: Protocol): Bytes {
-  if (items.length >= FEWEST_JOINED && items.every((item) => typeof item === 'string')) return joinBulks(items);
   let encoded = '';
-  for (const item of items) encoded += encodeReply(item, protocol);
+  if (items.length > MOST_JOINED) {
+    for (let i = 0; i < items.length; i += MOST_JOINED)
+      encoded += encodeEach(items.slice(i, i + MOST_JOINED), protocol);
+  } else if (items.length >= FEWEST_JOINED && items.every((item) => typeof item === 'string')) {
+    encoded = joinBulks(items);
+  } else {
+    for (const item of items) encoded += encodeReply(item, protocol);
+  }
   return encoded;
 }
 

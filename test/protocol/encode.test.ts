@@ -46,7 +46,7 @@ test('an independent parser reads nested RESP2 replies back', () => {
 });
 
 test('a long list of strings is encoded as its items are', () => {
-  const items = Array.from({ length: 200 }, (_, length) => '\xff'.repeat(length));
+  const items = Array.from({ length: 1100 }, (_, i) => '\xff'.repeat(i % 200));
   for (const list of [items, items.toReversed(), [...items, null]]) {
     expect(encodeReply(list, 2)).toBe(`*${list.length}\r\n${list.map((item) => encodeReply(item, 2)).join('')}`);
   }
