@@ -2,6 +2,7 @@ import type { Bytes } from '../../base/bytes.js';
 import { cellsCovering, distanceBetween, distanceWithin, type Shape } from '../../base/geo-area.js';
 import { type Point, pointOfScore, scoresIn } from '../../base/geohash.js';
 import { narrow } from '../../base/integers.js';
+import { sortedSlice } from '../../base/partial-sort.js';
 import { ROUNDED_TRIG } from '../../base/rounded-trig.js';
 import type { Database } from '../../keyspace/database.js';
 import type { Reply } from '../../protocol/reply.js';
@@ -40,9 +41,9 @@ function findInside(set: SortedSetValue, center: Point, shape: Shape, limit: num
 function find(set: SortedSetValue, { center, area, count, any, order }: Query): Match[] {
   const matches = findInside(set, center!, area!.shape, any ? count! : Number.POSITIVE_INFINITY);
   // COUNT without ANY asks for the nearest.
-  if (order === 'desc') matches.sort((a, b) => b.meters - a.meters);
-  else if (order === 'asc' || (count !== undefined && !any)) matches.sort((a, b) => a.meters - b.meters);
-  return matches.slice(0, count);
+  if (order !== 'asc' && order !== 'desc' && (count === undefined || any)) return matches;
+  const direction = order === 'desc' ? -1 : 1;
+  return sortedSlice(matches, 0, count ?? matches.length, (a, b) => direction * (a.meters - b.meters));
 }
 
 /** The last binary digit of a distance can show, so one that is reported is measured again with more care. */
@@ -78,8 +79,7 @@ function search(db: Database, argv: Bytes[], dialect: Dialect): Reply {
   return entries.length;
 }
 
-const TIES = 'When COUNT cuts a sorted result short, members at exactly the same distance may come in another order.';
-const TIES_AND_DIGITS = `${TIES} About 3 in 1,000 distances kept by STOREDIST differ in the last digits.`;
+const LAST_DIGITS = 'About 3 in 1,000 distances kept by STOREDIST differ in the last digits.';
 
 const ORDER_USAGE = '[ASC | DESC] [COUNT count [ANY]]';
 const DETAILS_USAGE = '[WITHCOORD] [WITHDIST] [WITHHASH]';
@@ -98,7 +98,7 @@ function radiusCommands(name: string, area: Dialect['area'], centerUsage: string
       arity: -firstOption,
       flags: 'write denyoom movablekeys',
       keys: [source, keysAfter('STORE', firstOption, 'OW update'), keysAfter('STOREDIST', firstOption, 'OW update')],
-      differs: TIES_AND_DIGITS,
+      differs: LAST_DIGITS,
       run: ({ db }, argv) => search(db, argv, { area, destination: 'option' }),
     },
     {
@@ -108,7 +108,6 @@ function radiusCommands(name: string, area: Dialect['area'], centerUsage: string
       arity: -firstOption,
       flags: 'readonly',
       keys: [source],
-      differs: TIES,
       run: ({ db }, argv) => search(db, argv, { area }),
     },
   ];
@@ -122,7 +121,6 @@ export const searchCommands: CommandSpec[] = [
     arity: -7,
     flags: 'readonly',
     keys: [keyAt(1, 'RO access')],
-    differs: TIES,
     run: ({ db }, argv) => search(db, argv, { area: 'options' }),
   },
   {
@@ -132,7 +130,7 @@ export const searchCommands: CommandSpec[] = [
     arity: -8,
     flags: 'write denyoom',
     keys: [keyAt(1, 'OW update'), keyAt(2, 'RO access')],
-    differs: TIES_AND_DIGITS,
+    differs: LAST_DIGITS,
     run: ({ db }, argv) => search(db, argv, { area: 'options', destination: 'first-argument' }),
   },
   ...radiusCommands('georadius', 'point-and-radius', 'longitude latitude', 'Finds the members near a point.'),

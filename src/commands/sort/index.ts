@@ -20,9 +20,7 @@ const USAGE = 'key [BY pattern] [LIMIT offset count] [GET pattern [GET pattern .
 const COMMON = {
   arity: -2,
   categories: 'set sortedset list dangerous',
-  differs:
-    'ALPHA compares bytes, as Redis does in the C locale. ' +
-    'With BY, ALPHA and LIMIT together, elements of equal weight keep their order, where Redis may shuffle them.',
+  differs: 'ALPHA compares bytes, as Redis does in the C locale.',
 };
 
 function readSource(db: Database, key: Bytes): Source {
@@ -50,7 +48,7 @@ function select(client: Client, source: Source, options: SortOptions): Bytes[] {
   if (options.sorts) {
     // Redis takes a sorted set's members from its table, so ties and weight lookups come in no particular order.
     const elements = source.table?.keys() ?? elementsOf(source, 0, size);
-    return sortElements(client.db, elements, options).slice(start, end);
+    return sortElements(client.db, elements, start, end, options);
   }
   if (source instanceof SetValue) {
     // A set's own order is arbitrary, and what is stored or given to a script must not be.

@@ -1,6 +1,7 @@
 import { type Bytes, beforeNul } from '../../base/bytes.js';
 import { parseDouble } from '../../base/doubles.js';
 import { ReplyError } from '../../base/errors.js';
+import { sortedSlice } from '../../base/partial-sort.js';
 import type { Database } from '../../keyspace/database.js';
 import type { SortOptions } from './options.js';
 
@@ -35,9 +36,18 @@ function alphabetically(weights: (Bytes | undefined)[], stores: boolean): Compar
   };
 }
 
-export function sortElements(db: Database, elements: Bytes[], { by, alpha, descending, store }: SortOptions): Bytes[] {
+/** The sorted elements from `start` up to, but not including, `end`. */
+export function sortElements(
+  db: Database,
+  elements: Bytes[],
+  start: number,
+  end: number,
+  { by, alpha, descending, store }: SortOptions,
+): Bytes[] {
   const weights = by ? elements.map((element) => by.read(db, element)) : elements;
   const ascending = alpha ? alphabetically(weights, store !== undefined) : numerically(elements, weights);
   const places = elements.map((_, place) => place);
-  return places.sort(descending ? (a, b) => ascending(b, a) : ascending).map((place) => elements[place]);
+  const comparison: Comparison = descending ? (a, b) => ascending(b, a) : ascending;
+  const chosen = by ? sortedSlice(places, start, end, comparison) : places.sort(comparison).slice(start, end);
+  return chosen.map((place) => elements[place]);
 }

@@ -120,3 +120,13 @@ scenario('bad searches', [
   'GEORADIUS none 200 1 1 m',
   'GEORADIUSBYMEMBER g none x y',
 ]);
+
+scenario(
+  'COUNT orders members at one distance as Redis does',
+  [6, 7, 8, 40, 41, 100].flatMap((size) => [
+    `GEOADD g${size} ${Array.from({ length: size }, (_, i) => `13.0${(i * i) % 5} 38 m${i}`).join(' ')}`,
+    ...['COUNT 1', `DESC COUNT ${size - 1}`, `ASC COUNT ${size}`, 'ASC COUNT 5 ANY'].map(
+      (order) => `GEOSEARCH g${size} FROMLONLAT 13 38 BYRADIUS 50 km ${order}`,
+    ),
+  ]),
+);

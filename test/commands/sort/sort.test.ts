@@ -97,3 +97,9 @@ scenario(
     'SORT_RO a BY w*',
   ].map((command) => unordered(`COMMAND GETKEYS ${command}`)),
 );
+
+scenario('LIMIT orders elements of one ALPHA weight as Redis does', [
+  `RPUSH l ${Array.from({ length: 50 }, (_, i) => i).join(' ')}`,
+  `MSET ${Array.from({ length: 45 }, (_, i) => `w${i} v${(i * i) % 5}`).join(' ')}`,
+  ...['0 10', '20 10', '1 -1', '0 50', '0 49 DESC'].map((limit) => `SORT l BY w* ALPHA LIMIT ${limit}`),
+]);

@@ -3,26 +3,20 @@ import { type Grammar, many, pick, verbatim, weighted } from '../grammar.js';
 
 const near = (degrees, spread) => fc.integer({ min: -1e6, max: 1e6 }).map((n) => String(degrees + (n / 1e6) * spread));
 
-const edgeLongitude = pick([0, 180, -180, '179.99', '-0'], [181, 'x', 'inf', '1e30', '0.0078125']);
-const edgeLatitude = pick([0, '85.05112878', '-85.05112878', 81, -67], [86, '', '-90.0234375']);
-const corner = fc.tuple(edgeLongitude, edgeLatitude);
-const place = fc.oneof(
-  { arbitrary: fc.tuple(near(13, 2), near(38, 2)), weight: 10 },
-  { arbitrary: fc.tuple(near(0, 180), near(0, 85)), weight: 6 },
-  fc.tuple(edgeLongitude, near(0, 85)),
-  fc.tuple(near(0, 180), edgeLatitude),
-);
-
 const ORDER = '[ASC|DESC] [COUNT int [ANY]]';
 const DETAILS = '[WITHCOORD] [WITHDIST] [WITHHASH]';
 const AREA = '(FROMMEMBER member|FROMLONLAT point) (BYRADIUS length unit|BYBOX length length unit)';
 
 export default {
   words: {
-    // Redis orders members at one spot in its own way under COUNT, so only one member of a key is ever at a corner.
-    place,
-    corner,
-    point: fc.oneof({ arbitrary: place, weight: 8 }, corner),
+    point: fc.oneof(
+      { arbitrary: fc.tuple(near(13, 2), near(38, 2)), weight: 5 },
+      { arbitrary: fc.tuple(near(0, 180), near(0, 85)), weight: 3 },
+      fc.tuple(
+        pick([0, 180, -180, '179.99', '-0'], [181, 'x', 'inf', '1e30', '0.0078125']),
+        pick([0, '85.05112878', '-85.05112878', 81, -67], [86, '', '-90.0234375']),
+      ),
+    ),
     length: pick([100, 200, 500, 3000, 9000, 30_000, 50, '1.5'], [0, -1, 'x', 'inf', '1e300', '1e-9']),
     unit: pick(['km', 'KM', 'mi', 'm', 'ft'], ['yd', '']),
     manypoints: many(
@@ -31,10 +25,9 @@ export default {
     ),
   },
   smallConfig: { 'zset-max-listpack-entries': '3', 'zset-max-listpack-value': '8' },
-  creates: ['GEOADD key (place member)... (place member)...'],
+  creates: ['GEOADD key (point member)... (point member)...'],
   rules: [
-    weighted(3, 'GEOADD key [NX|XX] [CH] (place member)...'),
-    weighted(0.5, "GEOADD key corner 'p'"),
+    weighted(3, 'GEOADD key [NX|XX] [CH] (point member)...'),
     weighted(0.5, 'GEOADD key manypoints'),
     '(GEOPOS|GEOHASH) key [member...]',
     'GEODIST key member member [unit]',

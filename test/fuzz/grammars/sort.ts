@@ -24,7 +24,7 @@ export default {
     weighted(3, "(SORT|SORT_RO) key [BY 'nosort'] [LIMIT int int] [(GET lookup)...] [order...] [STORE key]"),
     // Redis reads the weights of a sorted set in hash-table order, which shows in `keymiss` events; so BY gets a list.
     verbatim(weighted(3, '(SORT|SORT_RO) list BY lookup [(GET lookup)...] [order...] [STORE key]')),
-    verbatim('SORT list BY lookup LIMIT int int [DESC] [STORE key]'),
+    verbatim('SORT list BY lookup LIMIT int int [order...] [STORE key]'),
     'OBJECT ENCODING key',
   ],
 } satisfies Grammar;
