@@ -52,6 +52,7 @@ export class RedisRunner {
     const names = new Set([...this.#clients.keys(), ...run.received.keys()]);
     await Promise.all([...names].map((name) => this.#prepare(name, protocol)));
     await this.#forgetUsers();
+    await this.#discardLateEvents();
     for (const batch of batches(run.sent)) await this.#send(batch);
     await this.#settle();
     const received = new Map([...this.#clients].map(([name, connection]) => [name, connection.take()]));
@@ -90,6 +91,12 @@ export class RedisRunner {
     const names = (plain(await this.#control.call('ACL', 'USERS')) as string[]).filter((name) => name !== 'default');
     if (names.length > 0) await this.#control.call('ACL', 'DELUSER', ...names);
     await this.#control.call('ACL', 'LOG', 'RESET');
+  }
+
+  /** A key of the sequence before may have expired between that one's end and the flush. */
+  async #discardLateEvents(): Promise<void> {
+    await this.#settle();
+    this.#clients.get(WATCHER)?.take();
   }
 
   async #send(batch: Sent[]): Promise<void> {
