@@ -32,6 +32,8 @@ describe.runIf(BROWSER)('the panels in Chromium', () => {
     const page = await open(`#${MOVING_BUCKET}`, { reducedMotion });
     await press(page, 'Back');
     const animated = await page.evaluate(async () => {
+      // A key glides from where it is drawn, so it must first get back to the old table.
+      await Promise.all(document.getAnimations().map(({ finished }) => finished));
       document.getElementById('step').click();
       await new Promise((resolve) => setTimeout(resolve));
       return document
