@@ -30,11 +30,11 @@ const LIVE = 'A live Redis 8.8';
 const RECORDED = 'Recorded replies of Redis 8.8';
 
 const MODULES: Readonly<Record<BundledModuleName, { title: string; page: string; checkedAgainst: string }>> = {
-  json: { title: 'JSON', page: 'json.md', checkedAgainst: RECORDED },
-  bloom: { title: 'Probabilistic types', page: 'probabilistic.md', checkedAgainst: RECORDED },
-  'time-series': { title: 'Time series', page: 'time-series.md', checkedAgainst: RECORDED },
-  arrays: { title: 'Arrays', page: 'arrays.md', checkedAgainst: LIVE },
-  'vector-sets': { title: 'Vector sets', page: 'vector-sets.md', checkedAgainst: LIVE },
+  json: { title: 'JSON', page: 'data-types.md#json', checkedAgainst: RECORDED },
+  bloom: { title: 'Probabilistic types', page: 'data-types.md#probabilistic-types', checkedAgainst: RECORDED },
+  'time-series': { title: 'Time series', page: 'data-types.md#time-series', checkedAgainst: RECORDED },
+  arrays: { title: 'Arrays', page: 'data-types.md#arrays', checkedAgainst: LIVE },
+  'vector-sets': { title: 'Vector sets', page: 'data-types.md#vector-sets', checkedAgainst: LIVE },
 };
 
 const ENGINE_WIDE = `- **Order.** Keys are hashed with seeded xxHash32, not SipHash. Where Redis promises no order, ours is another one,
@@ -49,7 +49,7 @@ const ENGINE_WIDE = `- **Order.** Keys are hashed with seeded xxHash32, not SipH
 - **Memory is modelled** in Redis's bytes, for the data alone. It is not the size of the JavaScript heap.
 - **No search and no native modules.** The \`FT.*\` commands are absent. Redis's other modules are [bundled](#bundled-modules).
 - [Replication and Sentinel](replication.md#differences-from-redis), [clusters](cluster.md#differences-from-redis),
-  [restarts](restarts.md#what-else-changes) and [the append-only file](append-only.md#differences-from-redis) have
+  [restarts](dumps.md#what-else-changes) and [the append-only file](dumps.md#how-the-log-differs-from-rediss) have
   differences of their own.
 - **HELP** subcommands answer with our own text.`;
 

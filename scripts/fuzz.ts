@@ -1,4 +1,4 @@
-// Plays random commands on the engine and on Redis until they differ. See docs/fuzzing.md.
+// Plays random commands on the engine and on Redis until they differ. See docs/conformance.md.
 
 import { randomInt } from 'node:crypto';
 import { Command, InvalidArgumentError } from 'commander';

@@ -1,5 +1,5 @@
 /**
- * The end of a server's process, and the start of the next. See docs/restarts.md.
+ * The end of a server's process, and the start of the next. See docs/dumps.md.
  *
  * One `Server` object plays both, so that its listeners, links and testing tools stay attached. `halt` makes it forget
  * what a process holds in memory, and `boot` reads back what was on its disk.

@@ -4,7 +4,7 @@ export const SHARED_DIFFERENCES = {
   tables:
     "Hash tables are those of Redis 8.8: their sizes, DEBUG HTSTATS, and the order of members, of Lua's keys and of random picks.",
   documentation: 'HELP and COMMAND DOCS are those of Redis 8.8.',
-  effects: "The profile's server can repeat every [effect](effects.md#other-profiles), but may word its own otherwise.",
+  effects: "The profile's server can repeat every [effect](replication.md#effects), but may word its own otherwise.",
   malformed: 'A few malformed requests get the answer of Redis 8.8, or the same errors in another order.',
   evictedEvent: 'A client whose own command evicts a key gets the `evicted` event before the invalidation.',
   faults:

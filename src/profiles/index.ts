@@ -7,7 +7,7 @@ import { redis74 } from './redis-7.4/index.js';
 import { redis88 } from './redis-8.8/index.js';
 import { valkey91 } from './valkey-9.1/index.js';
 
-/** docs/profiles.md says how to add one. */
+/** docs/architecture.md says how to add one. */
 export const PROFILES: Readonly<Record<ProfileName, Profile>> = {
   'redis-6.2': redis62,
   'redis-7.0': redis70,

@@ -1,4 +1,4 @@
-// The changes that Redis does not pass on to a replica, and so neither does the engine. docs/effects.md lists them.
+// The changes that Redis does not pass on to a replica, and so neither does the engine. docs/replication.md lists them.
 
 import { serverOf } from '../../src/api/engine.js';
 import { writePayload } from '../../src/commands/dumps/payloads.js';

@@ -6,7 +6,7 @@ type Arguments = fc.Arbitrary<string[]>;
 const TOKEN = /'[^']*'|\.\.\.|[[\]()|#]|(?:(?!\.\.\.)[^\s[\]()|#'])+/g;
 const MOST_REPEATS = 3;
 
-/** Turns a line such as `SET key value [NX|XX]` into a generator of arguments. See docs/fuzzing.md. */
+/** Turns a line such as `SET key value [NX|XX]` into a generator of arguments. See docs/conformance.md. */
 export function compileTemplate(template: string, words: Words): Arguments {
   const tokens = template.match(TOKEN) ?? [];
   let position = 0;

@@ -88,7 +88,7 @@ export const ARGREP: CommandDefinition = {
   flags: ['readonly'],
   differs:
     'A pattern is refused if it asks for approximate matching, as `a{~1}` does, or passes the ' +
-    '[limits](arrays.md#patterns) on size and work. With `NOCASE`, a letter written as an escape, such as ' +
+    '[limits](data-types.md#arrays) on size and work. With `NOCASE`, a letter written as an escape, such as ' +
     '`\\x41`, always matches either case; in Redis it does so only in a pattern of plain text.',
   run(context, [key, from, to, ...words]) {
     const [start, end] = [from, to].map(readBound);

@@ -1,4 +1,4 @@
-// Redis 8's time series. docs/time-series.md is the manual.
+// Redis 8's time series. docs/data-types.md is the manual.
 import { defineModule } from '../../modules/define.js';
 import { defineCommands } from './define-commands.js';
 import { timeSeriesMethods } from './methods.js';

@@ -1,5 +1,5 @@
 /**
- * The append-only file, or log: every write, in a form that can be run again. See docs/append-only.md.
+ * The append-only file, or log: every write, in a form that can be run again. See docs/dumps.md.
  *
  *     write ─▶ effects ─▶ LogWriter ─▶ Appender ─▶ appendonly.aof.2.incr.aof
  *     all the data ─▶ rewrite ─▶ LogFiles ───────▶ appendonly.aof.2.base.rdb, and the manifest

@@ -1,5 +1,5 @@
 /**
- * The stream of effects: for every write, the commands that would repeat it. See docs/effects.md.
+ * The stream of effects: for every write, the commands that would repeat it. See docs/architecture.md.
  *
  *     SPOP s                 ─▶  SREM s b                 chance is settled
  *     INCR n  (n expired)    ─▶  MULTI, DEL n, INCR n, EXEC

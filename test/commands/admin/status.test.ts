@@ -16,7 +16,7 @@ function info(section: string, ...names: string[]): Step {
 
 describeHost();
 
-/** Those that docs/monitoring.md lists as left out, and those that come with a socket, a module or a newer Node. */
+/** Those that docs/configuration.md lists as left out, and those that come with a socket, a module or a newer Node. */
 const UNKNOWN =
   /^(redis_build_id|atomicvar_api|used_cpu_\w+_main_thread|\w*eventloop_(?!duration_cmd)\w+|listener\d|module|server_name):/;
 

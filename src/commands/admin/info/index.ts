@@ -69,7 +69,7 @@ export const infoCommand: CommandSpec = {
   flags: ['loading', 'stale'],
   categories: ['dangerous'],
   differs:
-    '[Some fields](monitoring.md#info) are modelled, describe the whole process, or are left out. ' +
+    '[Some fields](configuration.md#info) are modelled, describe the whole process, or are left out. ' +
     '`subexpiry` stops counting a hash once HSET clears its last field TTL, where Redis may go on. ' +
     `\`server_name\` is added. ${SAMPLED_TIMING}`,
   run: info,
