@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { createEngine } from '../../src/index.js';
 import { audit } from '../../src/maintenance/index.js';
+import { recordHistory } from '../../src/testing/index.js';
 import { brief, family, names, onEveryServer, TWO_CLIENTS } from './setups.js';
 
 const USERS = family('user');
@@ -111,4 +112,31 @@ test('an audit that may not read the indexes does not pass', async () => {
     findings: [],
     unchecked: [{ check: 'references', reason: expect.stringContaining('sscan') }],
   });
+});
+
+test.each([
+  [['index:<id>'], 'index:*'],
+  [['app:index:a:<id>', 'app:index:b:<id>'], 'app:index:*'],
+  [['app:<by:city|country>:<id>', 'app:count'], 'app:c*'],
+  [['app:<id>:a', 'app:<id>:b'], 'app:*'],
+  [['app[1]?:<id>', 'app[1][:<id>'], 'app\\[1\\]*'],
+  [['all', 'all:<id>'], 'all*'],
+  [['a:<id>', 'b:<id>'], undefined],
+])('the indexes %j are looked for with MATCH %s', async (patterns, match) => {
+  const { engine, redis } = setUp();
+  const references = { key: 'user:<member>' };
+  const families = patterns.map((pattern, i) => family(`index${i}`, { pattern, type: 'set', references }));
+  for (const pattern of patterns) redis.sadd(pattern.replace('<id>', '1').replace(/<by.*>/, 'city'), 'gone');
+  const log = recordHistory(engine);
+  const { findings } = await audit(redis, { policy: { families } });
+  expect(findings.filter(({ kind }) => kind === 'dangling-member')).toHaveLength(patterns.length);
+  const scans = log
+    .commands()
+    .map(({ args }) => args)
+    .filter(([name]) => /^scan$/i.test(name));
+  expect(scans.map((scan) => (scan.includes('MATCH') ? scan[scan.indexOf('MATCH') + 1] : undefined))).toEqual([
+    undefined,
+    match,
+    match,
+  ]);
 });

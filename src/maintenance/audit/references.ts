@@ -2,6 +2,7 @@ import type { Bytes } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
 import { passesMatch } from '../../base/glob.js';
 import { Dict } from '../../structures/dict.js';
+import { globFor } from '../policy/grammar.js';
 import { Reference } from '../policy/reference.js';
 import { type Rules, rulesFor } from '../policy/rules.js';
 import type { Origin, Servers } from '../servers/servers.js';
@@ -75,8 +76,8 @@ export class References {
   private async look(inquiries: Inquiry[], isSecond: boolean): Promise<void> {
     const suspects = new Map(inquiries.map((inquiry) => [inquiry, inquiry.dangling]));
     for (const inquiry of inquiries) inquiry.dangling = new Dict();
-    const globs = inquiries.flatMap(({ rules }) => rules.grammar.globs());
-    for await (const { origin, keys } of walk(this.servers, { match: globs.length === 1 ? globs[0] : undefined })) {
+    const match = globFor(inquiries.map(({ rules }) => rules.grammar));
+    for await (const { origin, keys } of walk(this.servers, { match })) {
       const indexes = keys.flatMap((key) => {
         const rules = rulesFor(this.all, key);
         const inquiry = inquiries.find((it) => it.rules === rules);

@@ -123,3 +123,16 @@ export class Grammar {
     return fits.sort((a, b) => a.end - b.end).filter(({ end }, i) => end !== fits[i - 1]?.end);
   }
 }
+
+/** One glob that fits the names of all these grammars. Undefined if they have no start in common. */
+export function globFor(grammars: readonly Grammar[]): Bytes | undefined {
+  const globs = [...new Set(grammars.flatMap((grammar) => grammar.globs()))].sort();
+  if (globs.length === 1) return globs[0];
+  // What the first and the last in order share, they all do.
+  const [first, last] = [globs[0], globs.at(-1)!];
+  let shared = 0;
+  while (shared < first.length && first[shared] === last[shared]) shared++;
+  // Up to the first wildcard, and never half of an escape.
+  const [start] = /^(?:\\.|[^\\*?[])*/s.exec(first.slice(0, shared))!;
+  return start === '' ? undefined : `${start}*`;
+}
