@@ -37,6 +37,18 @@ test.each([
   ['card', 'pay:', '4111111111111111'],
   ['card', 'pay:card-', '5555-5555-5555-4444'],
   ['card', 'pay:', '3782 822463 10005'],
+  ['card', 'pay:', '4222222222222'],
+  ['card', 'pay:', '4222 222 222 222'],
+  ['card', 'pay:', '4111111111111111110'],
+  ['card', 'pay:', '6205500000000000004'],
+  ['card', 'pay:card-', '6205-5000-0000-0000-004'],
+  ['card', 'pay:1767225600000:1790000000000000001:', '6011000000000000001'],
+  ['phone', 'otp:', '+4222222222222'],
+  ['ip', 'login-', '1.2.3.4'],
+  ['ip', 'limit:', '8.8.4.4'],
+  ['ip', 'MyApp-', '203.0.113.7'],
+  ['ip', 'node_', '10.0.0.12'],
+  ['ip', 'page:http://', '1.2.3.4'],
   ['jwt', 'revoked:', JWT],
   ['email', 'user:', 'ada@example.com'],
 ])('finds the %s in %s%s, and does not quote it', async (kind, prefix, data) => {
@@ -53,6 +65,10 @@ test('takes no ordinary id, time or version for personal data', async () => {
     serial: () => digits(10),
     long: () => digits(16),
     snowflake: () => `1${digits(18)}`,
+    tiktok: () => `65${digits(17)}`,
+    instagram: () => `35${digits(17)}`,
+    int63: () => String(BigInt(`0x${random.hex(16)}`) >> 1n),
+    barcode: () => `40${digits(11)}`,
     seconds: () => `17${digits(8)}`,
     sms: () => `17${digits(11)}`,
     phone: () => `17${digits(8)}`,
@@ -77,6 +93,28 @@ test('takes no ordinary id, time or version for personal data', async () => {
   };
   const keys = Object.entries(kinds).flatMap(([name, make]) => Array.from({ length: 500 }, () => `${name}:${make()}`));
   expect(brief(await auditOf(keys))).toEqual([]);
+});
+
+test.each([
+  'MyLib-1.0.0.0',
+  'cache:MyLib-1.2.3.4-beta',
+  'pkg:Newtonsoft.Json.13.0.1.25',
+  'pkg:log4net@2.0.8.1',
+  'agent:Chrome/120.0.0.0',
+  'agent:Opera/105.0.48.0',
+  'assembly:MyLib:4.0.0.0',
+])('%s has a version, and no IP address', async (key) => {
+  expect(brief(await auditOf([key]))).toEqual([]);
+});
+
+test('ids of one length do not hide a card of another', async () => {
+  const ids = Array.from({ length: 50 }, (_, i) => [
+    `a:${4e18 / 1e3}${100 + i}`,
+    `b:${4e15 + i}`,
+    `b:${1767225600000 + i}`,
+  ]);
+  const report = await auditOf([...ids.flat(), 'a:4111111111111111', 'b:4222222222222']);
+  expect(report.findings.flatMap(({ examples }) => examples).sort()).toEqual(['a:4***', 'b:4***']);
 });
 
 test('a family may hold some kinds on purpose, and they are still masked', async () => {

@@ -94,10 +94,12 @@ export function findingsOf(tally: Tally, summary: FamilyReport, { hasPolicy, evi
   flag('big-key', samples.big, `above ${size(tally.limits.keyBytes)}, up to ${size(summary.memory?.max ?? 0)}`);
   flag('long-name', samples.longName, `with a name of over ${counted(tally.limits.longestName, 'byte')}`);
   for (const kind of PERSONAL_DATA) {
-    // One id in ten has a card's check digit by chance. Where most have not, they are ids.
-    if (rules?.allowInName?.includes(kind) || (kind === 'card' && samples.card.count < samples['card-like'].count))
-      continue;
-    flag(`${kind}-in-name`, samples[kind], `with ${PERSONAL_DATA_NAMES[kind]} in the name`);
+    if (rules?.allowInName?.includes(kind)) continue;
+    flag(
+      `${kind}-in-name`,
+      kind === 'card' ? tally.cards() : samples[kind],
+      `with ${PERSONAL_DATA_NAMES[kind]} in the name`,
+    );
   }
   return findings;
 }

@@ -18,6 +18,8 @@ const SAMPLES = [
   'longName',
   ...PERSONAL_DATA,
   'card-like',
+  'rare-card',
+  'rare-card-like',
 ] as const;
 
 /** The running totals of one family or prefix. */
@@ -75,6 +77,15 @@ export class Tally {
     this.memory.absorb(other.memory);
     this.ttls.absorb(other.ttls);
     this.deadlines.absorb(other.deadlines);
+  }
+
+  /** The keys with a card's number. One id in ten has a card's check digit by chance: where most have not, they are ids. */
+  cards(): Sample {
+    const { samples } = this;
+    const cards = new Sample();
+    if (samples.card.count >= samples['card-like'].count) cards.absorb(samples.card);
+    if (samples['rare-card'].count > samples['rare-card-like'].count) cards.absorb(samples['rare-card']);
+    return cards;
   }
 
   summary(name: string): FamilyReport {
