@@ -8,6 +8,7 @@ import type { Client } from '../server/clients/client.js';
 import { checkReachable, connectionError, Interception, refusedConnectionError } from '../server/interception.js';
 import { isExec } from '../server/transactions/transaction.js';
 import { Watches } from '../server/transactions/watches.js';
+import { undeclaredTargets } from './cluster-targets.js';
 import { Connection } from './connection.js';
 
 /** Nodes that disagree about a slot can send a client round in a circle. */
@@ -68,6 +69,7 @@ export class ClusterConnection extends Connection {
     const isDemoted = memberOf(this.client.server)!.master !== undefined && !this.client.transaction;
     if ((this.client.isClosed || isDemoted) && !this.isClosed) this.switchTo(anyThatIsUp(this.members));
     if (WITH_THE_WATCHES.has(name) && !this.client.transaction) this.returnToWatches(name);
+    this.goToUndeclaredTarget(argv);
     const attempt = (redirections: number): Reply | Promise<Reply> => {
       const isDoomed = this.client.transaction?.hasRefusal;
       const conclude = (reply: Reply): Reply | Promise<Reply> => {
@@ -96,19 +98,38 @@ export class ClusterConnection extends Connection {
     throw new Error(`${name} concerns one node: send it with connect() of one of cluster.nodes`);
   }
 
-  /** Goes where a MOVED or ASK says. A transaction goes along, unless it already has or watches a key here. */
+  private goToUndeclaredTarget(argv: Bytes[]): void {
+    const here = memberOf(this.client.server)!;
+    const command = here.server.commands.find(argv);
+    const [target, another] = command && !this.isClosed ? undeclaredTargets(here, command, argv) : [];
+    if (target === undefined) return;
+    if (another === undefined && (target === here || this.moveTo(target, false))) return;
+    throw new ReplyError("CROSSSLOT Keys in request don't hash to the same slot");
+  }
+
+  /** Goes where a MOVED or ASK says. */
   private obey(error: ReplyError): boolean {
     if (error.code !== 'MOVED' && error.code !== 'ASK') return false;
     const target = this.members.find((member) => error.bytes.endsWith(`:${portOf(member)}`));
-    const { transaction, lastCommand } = this.client;
-    const queue = transaction?.queue ?? [];
+    const { lastCommand } = this.client;
     if (target === undefined || isExec(lastCommand)) return false;
-    if (this.client === this.watcher && (transaction || lastCommand?.name === 'watch')) return false;
-    if (queue.some(({ command, argv }) => routedNames(command, argv).length > 0)) return false;
+    if (this.client === this.watcher && lastCommand?.name === 'watch') return false;
+    return this.moveTo(target, error.code === 'ASK');
+  }
+
+  /** A transaction goes along, unless it already has or watches a key here. */
+  private moveTo(target: Member, isAsked: boolean): boolean {
+    const { transaction, server } = this.client;
+    const queue = transaction?.queue ?? [];
+    const isTied = queue.some(
+      ({ command, argv }) =>
+        routedNames(command, argv).length > 0 || undeclaredTargets(memberOf(server)!, command, argv).length > 0,
+    );
+    if (isTied || (transaction && this.client === this.watcher)) return false;
     const previous = this.client;
     this.switchTo(target);
     previous.transaction = undefined;
-    if (error.code === 'ASK') super.run(['asking']);
+    if (isAsked) super.run(['asking']);
     if (transaction) for (const argv of [['multi'], ...queue.map((queued) => queued.argv)]) super.run(argv);
     return true;
   }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createCluster, createEngine, keySlot } from '../../src/index.js';
+import { catalogueFor } from '../../src/profiles/catalogue.js';
 
 // The key `b` is in slot 3300 on node 0, `bar` in 5061 on node 0, `c` in 7365 on node 1, and `a` in 15495 on node 2.
 const fresh = (options = {}) => createCluster({ seed: 1, clock: 'manual', ...options });
@@ -285,4 +286,60 @@ test('a node that refuses the login runs nothing as the default user', () => {
   expect(cluster.connect().exists('a')).toBe(0);
   addUser('a');
   expect([redis.set('a', '1'), redis.aclWhoami()]).toEqual(['OK', 'app']);
+});
+
+describe('a key or a slot that a command does not declare', () => {
+  function filled() {
+    const cluster = fresh({ config: { 'set-max-listpack-entries': 0 } });
+    const redis = cluster.connect();
+    redis.jsonSet('{a}doc', '$', [1, 2]);
+    redis.sadd('a', 'x');
+    redis.set('b', 'the client ends up on this node');
+    return { cluster, redis };
+  }
+  const ASKING = [
+    (redis) => redis.jsonDebugMemory('{a}doc'),
+    (redis) => redis.debugObject('a'),
+    (redis) => redis.debugHtstatsKey('a'),
+    (redis) => redis.debugDigestValue('a', '{a}doc'),
+    (redis) => redis.call('debug', 'OBJECT', 'a'),
+    (redis) => redis.clusterCountkeysinslot(keySlot('a')),
+    (redis) => redis.clusterGetkeysinslot(keySlot('a'), 10),
+  ];
+
+  test.each(ASKING)('leads to its node: %s', (ask) => {
+    const { cluster, redis } = filled();
+    const answer = ask(cluster.nodeFor('a').connect());
+    expect(ask(redis)).toEqual(answer);
+    redis.get('b');
+    expect(ask(redis.multi().ping()).exec()).toEqual(['PONG', answer]);
+  });
+
+  test('is found while its slot moves', () => {
+    const { cluster, redis } = filled();
+    const before = ASKING.map((ask) => ask(redis));
+    cluster.startMove(keySlot('a'), cluster.nodes[1]).moveKey('{a}doc');
+    expect([ASKING[0](redis), ASKING[2](redis)]).toEqual([before[0], before[2]]);
+  });
+
+  test("is refused together with another node's key", () => {
+    const { redis } = filled();
+    expect(() => redis.debugDigestValue('a', 'b')).toThrow(/^CROSSSLOT/);
+    expect(() => redis.multi().del('b').debugDigestValue('a').exec()).toThrow(/^CROSSSLOT/);
+    expect(() => redis.multi().debugDigestValue('a').del('b').exec()).toThrow(/^EXECABORT/);
+    expect(redis.exists('b')).toBe(1);
+  });
+
+  test('is in no other command', () => {
+    const undeclared = catalogueFor().commands.all.filter(
+      ({ spec }) => !spec.keys && /\b(?:key|slot)\b/.test(spec.usage),
+    );
+    expect(undeclared.map(({ name }) => name).sort()).toEqual(
+      [
+        // These act on the node that they are sent to, or on none.
+        ...['cluster|addslots', 'cluster|delslots', 'cluster|keyslot', 'cluster|setslot', 'hotkeys|start'],
+        ...['cluster|countkeysinslot', 'cluster|getkeysinslot', 'json.debug'],
+      ].sort(),
+    );
+  });
 });
