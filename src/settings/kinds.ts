@@ -1,6 +1,6 @@
 import { type Bytes, beforeNul, keyword } from '../base/bytes.js';
 import { parseDouble } from '../base/doubles.js';
-import { INT32_MAX, INT64_MAX, type Int64, narrow, parseInt64 } from '../base/integers.js';
+import { INT32_MAX, INT64_MAX, type Int64, narrow, parseInt64, UINT64_MAX } from '../base/integers.js';
 
 /** Why a parameter cannot take a value, in Redis's words. */
 export class InvalidValue extends Error {}
@@ -22,8 +22,6 @@ const UNITS: Readonly<Record<string, bigint>> = {
   g: 1000n ** 3n,
   gb: 1024n ** 3n,
 };
-
-export const UINT64_MAX = 2n ** 64n - 1n;
 
 /** A size such as `100mb`. As in Redis, too many digits saturate, and too large a unit wraps around. */
 export function parseMemory(text: Bytes): Int64 | undefined {

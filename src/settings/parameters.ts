@@ -1,5 +1,5 @@
 // Every parameter of Redis, each declared once. Its type in `Settings` follows from its line here.
-import { INT32_MIN, INT64_MAX } from '../base/integers.js';
+import { INT32_MIN, INT64_MAX, UINT64_MAX } from '../base/integers.js';
 import {
   eventLetters,
   fileMode,
@@ -18,7 +18,7 @@ import {
   tickRate,
   titleTemplate,
 } from './compound-kinds.js';
-import { anyText, integer, type Kind, memory, oneOf, plainName, UINT64_MAX, yesOrNo } from './kinds.js';
+import { anyText, integer, type Kind, memory, oneOf, plainName, yesOrNo } from './kinds.js';
 
 export interface Traits {
   /** Why CONFIG SET refuses it: it is fixed once the engine is made, or it says where a file goes. */

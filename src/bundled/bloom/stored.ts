@@ -9,6 +9,15 @@ export function whole(name: string, value: unknown, least = 0, most = Number.MAX
   return value;
 }
 
+/** A count that only statistics use. Redis keeps it in 64 bits; here it stops at the largest exact number. */
+export function statistic(name: string, value: unknown): number {
+  return Math.min(whole(name, typeof value === 'bigint' ? Number(value) : value, 0, 2 ** 64), Number.MAX_SAFE_INTEGER);
+}
+
+export function oneMore(count: number): number {
+  return Math.min(count + 1, Number.MAX_SAFE_INTEGER);
+}
+
 export function finite(name: string, value: unknown): number {
   ensure(typeof value === 'number' && Number.isFinite(value), `${name} must be a finite number`);
   return value;

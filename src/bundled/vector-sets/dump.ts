@@ -95,7 +95,7 @@ function loadElement(reader: DumpReader, set: VectorSet, hasAttributes: boolean)
   const id = Number(take());
   const versionAndLevel = Number(take());
   const [version, level] = [Math.floor(versionAndLevel / VERSION_UNIT), versionAndLevel % VERSION_UNIT];
-  ensure(Number.isSafeInteger(id + 2 ** 32) && level <= TOP_LEVEL, "an element's id or level is out of range");
+  ensure(Number.isSafeInteger(id) && level <= TOP_LEVEL, "an element's id or level is out of range");
   ensure(version <= ELEMENT_VERSION, `version ${version} of an element is not supported`);
   const layers = Array.from({ length: level + 1 }, () => {
     const [count, capacity] = [take(), take()];
@@ -139,5 +139,6 @@ export function load(reader: DumpReader): VectorSet {
   const set = new VectorSet({ dimension, quantization, m, projection });
   const loaded = Array.from({ length }, () => loadElement(reader, set, (flags & HAS.attributes) !== 0));
   restoreLinks(set, loaded);
+  if (set.lastId > Number.MAX_SAFE_INTEGER / 2) set.renumber();
   return set;
 }

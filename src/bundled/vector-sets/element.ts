@@ -4,7 +4,7 @@ import type { StoredVector } from './vectors.js';
 export interface Element extends StoredVector {
   readonly name: Bytes;
   /** Later elements have higher ids. */
-  readonly id: number;
+  id: number;
   /** The highest layer of the graph that it belongs to. */
   readonly level: number;
   /** Usually JSON, but never checked. */

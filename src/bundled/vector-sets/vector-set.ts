@@ -58,6 +58,12 @@ export class VectorSet {
     return this.countByLevel.reduce((top, count, level) => (count > 0 ? level : top), 0);
   }
 
+  /** Makes room for later ids. Only their order matters. */
+  renumber(): void {
+    this.lastId = 0;
+    for (const element of this.elements.toSorted((a, b) => a.id - b.id)) element.id = ++this.lastId;
+  }
+
   /** The name must be new. */
   add(entry: Entry): Element {
     const { name, components, norm, range, id = this.lastId + 1, level = levelFor(name) } = entry;

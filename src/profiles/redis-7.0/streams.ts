@@ -21,7 +21,7 @@ export const streamProgress: StreamProgress = {
     return read === undefined ? undefined : stream.entriesAdded - read;
   },
   advanceGroup(stream, group, id) {
-    if (group.entriesRead !== undefined && !hasGapsFrom(stream, id)) group.entriesRead++;
+    if (group.entriesRead !== undefined && !hasGapsFrom(stream, id)) group.countRead();
     else if (stream.entriesAdded !== 0n) group.entriesRead = entriesUpTo(stream, id);
     group.lastDeliveredId = id;
   },

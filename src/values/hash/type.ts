@@ -16,8 +16,8 @@ function readFixture(
     const field = text(name);
     const deadline = context.now + Number(whole('A TTL', pttl));
     if (hash.get(field) === undefined) throw new TypeError('The hash has no such field');
-    if (deadline > LATEST_DEADLINE) throw new RangeError('The TTL is too long');
-    hash.setDeadline(field, deadline);
+    // The longest TTL that was dumped at one time is too long at any later time.
+    hash.setDeadline(field, Math.min(deadline, LATEST_DEADLINE));
   });
   return hash;
 }

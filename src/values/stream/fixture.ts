@@ -1,5 +1,6 @@
 import type { Bytes } from '../../base/bytes.js';
-import type { GroupFixture, Named, PendingFixture, StreamFixture, Text } from '../fixture-format.js';
+import { UINT64_MAX } from '../../base/integers.js';
+import type { GroupFixture, Named, PendingFixture, StreamFixture, Text, Whole } from '../fixture-format.js';
 import type { FixtureReader, FixtureWriter } from '../type.js';
 import type { Consumer, ConsumerGroup } from './group.js';
 import { formatId, MIN_ID, parseId, type StreamId } from './id.js';
@@ -16,7 +17,7 @@ export function readFixture(fixture: StreamFixture, read: FixtureReader): Stream
     if (fields.length === 0) throw new RangeError('An entry needs at least one field');
     stream.append(id, fields, settings);
   });
-  readCounters(stream, fixture, read);
+  readCounters(stream, fixture);
   read.named('groups', fixture.groups ?? {}, (name, group) => readGroup(stream, name, group, read));
   return stream;
 }
@@ -27,11 +28,18 @@ function readId(name: string, text: string): StreamId {
   return id;
 }
 
-function readCounters(stream: Stream, fixture: StreamFixture, read: FixtureReader): void {
+/** A command can set such a count to 2^63 - 1, and it then goes on growing. */
+function readCount(name: string, count: Whole): bigint {
+  const isWhole = typeof count !== 'object' && /^(?:0|[1-9]\d{0,19})$/.test(String(count));
+  if (isWhole && BigInt(String(count)) <= UINT64_MAX) return BigInt(String(count));
+  throw new RangeError(`${name} must be a whole number from 0 to 2^64 - 1`);
+}
+
+function readCounters(stream: Stream, fixture: StreamFixture): void {
   const lastId = fixture.lastId === undefined ? stream.lastId : readId('lastId', fixture.lastId);
   if (lastId < stream.lastId) throw new RangeError("lastId is below the last entry's id");
   stream.lastId = lastId;
-  stream.entriesAdded = BigInt(read.whole('entriesAdded', fixture.entriesAdded ?? stream.size));
+  stream.entriesAdded = readCount('entriesAdded', fixture.entriesAdded ?? stream.size);
   if (stream.entriesAdded < stream.size) throw new RangeError('entriesAdded is below the number of entries');
   stream.maxDeletedId = readId('maxDeletedId', fixture.maxDeletedId ?? '0');
   if (stream.maxDeletedId > lastId) throw new RangeError('maxDeletedId is above lastId');
@@ -41,8 +49,7 @@ function readGroup(stream: Stream, nameText: Text, fixture: GroupFixture, read: 
   read.checkFields(fixture, ['lastId', 'entriesRead', 'consumers', 'pending']);
   const name = read.text(nameText);
   if (stream.groups.get(name)) throw new RangeError('The group is given twice');
-  const entriesRead =
-    fixture.entriesRead === undefined ? undefined : BigInt(read.whole('entriesRead', fixture.entriesRead));
+  const entriesRead = fixture.entriesRead === undefined ? undefined : readCount('entriesRead', fixture.entriesRead);
   const group = stream.addGroup(name, MIN_ID, entriesRead);
   read.list('consumers', fixture.consumers ?? [], (consumer) => consumerOf(group, consumer, read));
   read.list('pending', fixture.pending ?? [], (pending) => readPending(group, pending, read));

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../base/bytes.js';
-import { addInt64, type Int64 } from '../../base/integers.js';
+import { addInt64, type Int64, UINT64_MAX } from '../../base/integers.js';
 import { SortedList } from '../../structures/sorted-list.js';
 import { allocatedStringBytes } from '../memory.js';
 import { idOf, type StreamId, sequenceOf } from './id.js';
@@ -94,6 +94,11 @@ export class ConsumerGroup {
     while (consumer.pending.size > 0) this.acknowledge(consumer.pending.last!.id);
     this.consumers.remove(consumer);
     this.total.bytes -= consumerBytes(consumer.name);
+  }
+
+  /** In a dump, the largest 64-bit count means that it is unknown, so the count stops short of that. */
+  countRead(): void {
+    if (this.entriesRead !== undefined && this.entriesRead < UINT64_MAX - 1n) this.entriesRead++;
   }
 
   /** Makes `id` pending for `owner`, whether or not it was pending before. */

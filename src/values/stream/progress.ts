@@ -33,7 +33,7 @@ export function lagOf(stream: Stream, group: ConsumerGroup): bigint | undefined 
 /** Moves the group on to `id`, the next entry that it has not read. */
 export function advanceGroup(stream: Stream, group: ConsumerGroup, id: StreamId): void {
   const from = group.lastDeliveredId;
-  if (group.entriesRead !== undefined && from >= stream.firstId && !hasGapsFrom(stream, from)) group.entriesRead++;
+  if (group.entriesRead !== undefined && from >= stream.firstId && !hasGapsFrom(stream, from)) group.countRead();
   else if (stream.entriesAdded !== 0n) group.entriesRead = entriesUpTo(stream, id);
   group.lastDeliveredId = id;
 }

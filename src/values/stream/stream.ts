@@ -1,5 +1,6 @@
 import type { Bytes } from '../../base/bytes.js';
 import { ITEM_BYTES } from '../../base/heap.js';
+import { UINT64_MAX } from '../../base/integers.js';
 import type { Settings } from '../../settings/settings.js';
 import { SortedList } from '../../structures/sorted-list.js';
 import { Collection } from '../collection.js';
@@ -83,7 +84,7 @@ export class Stream extends Collection {
     this.log.append(id, fields, settings);
     this.lastId = id;
     this.firstIdWhileEmpty = MIN_ID;
-    this.entriesAdded++;
+    if (this.entriesAdded < UINT64_MAX) this.entriesAdded++;
     this.news++;
   }
 

@@ -174,7 +174,7 @@ export const BLOOM = defineType<BloomFilter, BloomFixture>({
       return bits;
     };
     const filter = assemble(count, expansion, scalesIn(options), readLayer, readBits);
-    ensure(filter.items === items, 'its counts of items disagree');
+    ensure(filter.items === Number(items), 'its counts of items disagree');
     return filter;
   },
 

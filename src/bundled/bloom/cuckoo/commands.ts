@@ -144,7 +144,7 @@ export const cuckooCommands: Command[] = [
     ...writesFast,
     usage: 'key capacity [BUCKETSIZE bucketsize] [MAXITERATIONS maxiterations] [EXPANSION expansion]',
     summary: 'Makes an empty cuckoo filter.',
-    differs: 'A filter is limited to 256 MB, also as it grows.',
+    differs: 'A filter is limited to 256 MB, also as it grows. Its counts of items and deletions stop at 2^53 - 1.',
     run: reserve,
   },
   {

@@ -6,6 +6,7 @@
 import type { Bytes } from '../../../base/bytes.js';
 import { murmur64 } from '../../../base/murmur.js';
 import { checkSize } from '../limits.js';
+import { oneMore } from '../stored.js';
 
 const EMPTY = 0;
 /** Spreads a fingerprint over all the bits of a bucket's number. */
@@ -106,7 +107,7 @@ export class CuckooFilter {
       if (this.shape.expansion === 0 || this.tables.length === MOST_TABLES) return false;
       this.place(this.addTable(), probe);
     }
-    this.items++;
+    this.items = oneMore(this.items);
     return true;
   }
 
@@ -118,7 +119,7 @@ export class CuckooFilter {
     table[this.find(table, probe, probe.fingerprint)] = EMPTY;
     // A loaded header may have counted too few.
     this.items = Math.max(0, this.items - 1);
-    this.deletes++;
+    this.deletes = oneMore(this.deletes);
     if (this.tables.length > 1 && this.deletes > this.items * DELETES_BEFORE_COMPACTING) this.compact('newest');
     return true;
   }

@@ -4,7 +4,7 @@ import { defineType } from '../../../modules/define.js';
 import { ensure, listOf } from '../../checks.js';
 import { setUint64, uint64At } from '../chunks.js';
 import { checkSize, LARGEST_EXPANSION } from '../limits.js';
-import { fromBase64, ofLength, toBase64, viewOf, whole } from '../stored.js';
+import { fromBase64, ofLength, statistic, toBase64, viewOf, whole } from '../stored.js';
 import { CuckooFilter, type CuckooShape, MOST_TABLES, powerOfTwoFrom, sizeWith, tableLength } from './filter.js';
 
 export interface CuckooFixture extends CuckooShape {
@@ -34,7 +34,7 @@ function assemble(
   for (const name of ['buckets', 'expansion'] as const) {
     ensure(powerOfTwoFrom(shape[name]) === shape[name], `${name} must be a power of two`);
   }
-  const [items, deletes] = [whole('items', stored.items), whole('deletes', stored.deletes)];
+  const [items, deletes] = [statistic('items', stored.items), statistic('deletes', stored.deletes)];
   const tables = Array.from({ length }, (_, index) => tableOf(tableLength(shape, index), index));
   return new CuckooFilter(shape, tables, items, deletes);
 }

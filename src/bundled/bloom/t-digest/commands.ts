@@ -171,7 +171,8 @@ export const tDigestCommands: Command[] = [
     ...writesFast,
     usage: 'key [COMPRESSION compression]',
     summary: 'Makes an empty t-digest.',
-    differs: 'A digest is limited to 256 MB, which is a compression of about 2.8 million.',
+    differs:
+      'A digest is limited to 256 MB, which is a compression of about 2.8 million. Its count of merges stops at 2^53 - 1.',
     run: create,
   },
   {

@@ -4,6 +4,7 @@
 // neighbours. A centroid may be heavy in the middle of the distribution but must be light at its ends, so the
 // estimates are best for extreme quantiles.
 import { checkSize } from '../limits.js';
+import { oneMore } from '../stored.js';
 import { sortByMean } from './sort.js';
 
 /** What Redis counts for a centroid, and for its own structure. */
@@ -55,7 +56,7 @@ export class TDigest {
   }
 
   add(centroid: Centroid): void {
-    if (this.centroids.length + this.buffer.length >= this.capacity - 1) this.merge();
+    if (this.centroids.length + this.buffer.length >= this.capacity - 1) this.compress();
     this.buffer.push(centroid);
     this.weight += centroid.weight;
     this.min = Math.min(this.min, centroid.mean);
@@ -68,7 +69,10 @@ export class TDigest {
   }
 
   merge(): void {
-    if (!this.needsMerge) return;
+    if (this.needsMerge) this.compress();
+  }
+
+  private compress(): void {
     const [first, ...rest] = sortByMean(this.centroids.concat(this.buffer));
     const total = this.weight;
     // A centroid at the quantile q may weigh q(1 - q) / scale. The logarithm keeps their number from growing.
@@ -89,7 +93,7 @@ export class TDigest {
     centroids.push(growing);
     this.centroids = centroids;
     this.buffer = [];
-    this.merges++;
+    this.merges = oneMore(this.merges);
   }
 
   copy(): TDigest {

@@ -2,7 +2,7 @@
 
 import { defineType } from '../../../modules/define.js';
 import { ensure, listOf } from '../../checks.js';
-import { finite, whole } from '../stored.js';
+import { finite, statistic, whole } from '../stored.js';
 import { type Centroid, TDigest, weightOf } from './digest.js';
 import { TDigestSketch } from './sketch.js';
 
@@ -18,6 +18,13 @@ export interface TDigestFixture {
   readonly merges: number;
 }
 
+/** With a very low compression and very uneven weights, a merge can leave more centroids than the capacity. */
+const ROOM_FOR_ANY_MERGE = 64;
+
+function checkedLength(length: number, { capacity }: TDigest): number {
+  return whole('the number of centroids', length, 0, Math.max(capacity, ROOM_FOR_ANY_MERGE));
+}
+
 function checkedCentroid(mean: unknown, weight: unknown): Centroid {
   return { mean: finite('a mean', mean), weight: whole('a weight', weight, 1) };
 }
@@ -31,7 +38,7 @@ function finish(digest: TDigest, stored: Record<'min' | 'max' | 'merges', unknow
   const { centroids, buffer } = digest;
   const all = centroids.concat(buffer);
   digest.weight = whole('the total weight', weightOf(all));
-  digest.merges = whole('merges', stored.merges);
+  digest.merges = statistic('merges', stored.merges);
   if (all.length > 0) {
     digest.min = finite('min', stored.min);
     digest.max = finite('max', stored.max);
@@ -67,7 +74,7 @@ export const T_DIGEST = defineType<TDigestSketch, TDigestFixture>({
     const digest = new TDigest(whole('compression', reader.double(), 1));
     const [min, max] = [reader.double(), reader.double()];
     ensure(reader.signed() === digest.capacity, 'its capacity does not follow from its compression');
-    const length = whole('the number of centroids', reader.count(), 0, digest.capacity);
+    const length = checkedLength(reader.count(), digest);
     const [buffered, merges] = [reader.signed(), reader.signed()];
     const [weight, bufferedWeight] = [reader.double(), reader.double()];
     const means = Array.from({ length }, () => reader.double());
@@ -97,8 +104,7 @@ export const T_DIGEST = defineType<TDigestSketch, TDigestFixture>({
 
   fromFixture({ compression, min, max, centroids, buffer, merges }) {
     const digest = new TDigest(whole('compression', compression, 1));
-    const length = listOf(centroids, 'centroids').length + listOf(buffer, 'buffer').length;
-    whole('the number of centroids', length, 0, digest.capacity);
+    checkedLength(listOf(centroids, 'centroids').length + listOf(buffer, 'buffer').length, digest);
     const read = (pairs: Pairs): Centroid[] => pairs.map((pair) => checkedCentroid(pair?.[0], pair?.[1]));
     digest.centroids = read(centroids);
     digest.buffer = read(buffer);
