@@ -1,19 +1,16 @@
 // Runs every JavaScript or TypeScript block in the README and docs against the built package.
 // A line `expression; // => value` is checked. A block marked `file=path` must be an excerpt of that file instead.
+// A block marked `text output` must be printed by the block before it. docs-shell.test.ts runs the shell blocks.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import GithubSlugger from 'github-slugger';
 import { afterAll, describe, expect, test } from 'vitest';
+import { blocksOf, PAGES } from './support/doc-blocks.js';
 
-const pages = [
-  'README.md',
-  'CHANGELOG.md',
-  ...readdirSync('docs')
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-];
+/** The plain text blocks: a diagram, and two that examples.test.ts and cli/audit.test.ts check. */
+const TEXT_BLOCK = /^(client │|FAMILY |ACL SETUSER auditor )/;
 
 // Inside the package, so that its own name resolves.
 mkdirSync('.scratch', { recursive: true });
@@ -45,7 +42,7 @@ function leadsSomewhere(page, target) {
   return Array.from(headings, ([, heading]) => slugger.slug(heading)).includes(anchor);
 }
 
-describe.each(pages)('%s', (page) => {
+describe.each(PAGES)('%s', (page) => {
   const text = readFileSync(page, 'utf8');
 
   test('links lead somewhere, in the installed package too', () => {
@@ -53,8 +50,7 @@ describe.each(pages)('%s', (page) => {
     expect(targets.filter((target) => !leadsSomewhere(page, target))).toEqual([]);
   });
 
-  for (const { 1: language, 2: info, 3: code, index } of text.matchAll(/^```(\w+)(.*)\n([\s\S]*?)^```/gm)) {
-    const line = text.slice(0, index).split('\n').length;
+  for (const { language, info, code, line, output } of blocksOf(page)) {
     const source = info.match(/file=(\S+)/)?.[1];
     if (source) {
       test(`line ${line} quotes ${source}`, () => {
@@ -65,9 +61,12 @@ describe.each(pages)('%s', (page) => {
         const file = join(scratch, `${page.replace(/\W/g, '-')}-${line}.${language === 'js' ? 'mjs' : 'mts'}`);
         writeFileSync(file, withChecks(code));
         const loader = language === 'js' ? [] : ['--import', 'tsx'];
-        const { stderr } = await promisify(execFile)(process.execPath, [...loader, file], { timeout: 60_000 });
+        const { stdout, stderr } = await promisify(execFile)(process.execPath, [...loader, file], { timeout: 60_000 });
         expect(stderr).toBe('');
+        expect(stdout).toContain(output);
       });
+    } else if (language !== 'sh') {
+      test(`line ${line} is no example, or has a test of its own`, () => expect(code).toMatch(TEXT_BLOCK));
     }
   }
 });

@@ -111,7 +111,7 @@ export const fileCommands: CommandSpec[] = [
     flags: ADMIN_FLAGS,
     differs:
       'If the file has no `default` user, that user keeps the password of `requirepass`, which Redis drops. ' +
-      'Only the first fault of each line is told.',
+      'Only the first mistake in each line is reported.',
     run({ server }) {
       loadUsers(server);
       return OK;

@@ -16,7 +16,7 @@ const DEFAULT_ENTRY_COUNT = 10;
 const SLOWLOG_FLAGS = ['admin', 'loading', 'stale'] as const;
 
 export const SAMPLED_TIMING =
-  'After its first 1,000 calls a constant-time command is timed once in 16, unless the slow log is made keener, or the latency monitor or HOTKEYS is on.';
+  'By default, only [a sample](configuration.md#latency) of the calls of a constant-time command is timed.';
 
 function monitor(client: Client): Reply {
   if (!client.mayBlock) throw new ReplyError("ERR MONITOR isn't allowed for DENY BLOCKING client");

@@ -65,7 +65,7 @@ export const rewriteCommand: CommandSpec = {
   arity: 1,
   flags: ['admin', 'noscript', 'no_async_loading'],
   differs:
-    'It does not fork: the [files](dumps.md#the-append-only-file) are complete, or the failure told, by the time it answers. ' +
+    'It does not fork: by the time it answers, the [files](dumps.md#the-append-only-file) are complete or the rewrite has failed. ' +
     'They are in memory unless a folder has been named.',
   run: rewrite,
 };

@@ -93,7 +93,7 @@ export const keyDumpCommands: CommandSpec[] = [
     flags: ['readonly'],
     categories: ['keyspace'],
     keys: [keyAt(1, 'RO access')],
-    differs: 'Compressed strings may come out as other bytes, which Redis expands to the same value.',
+    differs: 'Compressed strings may come out as different bytes, which Redis expands to the same value.',
     run: dump,
   },
   { ...RESTORING, name: 'restore', summary: 'Makes a key from a payload of DUMP.', flags: ['write', 'denyoom'] },

@@ -75,7 +75,7 @@ function backgroundSave({ server, mayBlock }: Client, argv: Bytes[]): Reply {
   return status('Background saving scheduled');
 }
 
-const ONLY_IF_NAMED = "It answers with an error unless the engine's owner has named a file, or `save` has rules.";
+const ONLY_IF_NAMED = 'It answers with an error unless a file has been named, or `save` has rules.';
 
 export const savingCommands: CommandSpec[] = [
   {
@@ -96,7 +96,7 @@ export const savingCommands: CommandSpec[] = [
     summary: 'Writes all the data to the RDB file; in a transaction, once that has ended.',
     arity: -1,
     flags: ['admin', 'noscript', 'no_async_loading'],
-    differs: `${ONLY_IF_NAMED} It does not fork: the file is complete, or the failure told, by the time it answers.`,
+    differs: `${ONLY_IF_NAMED} It does not fork: by the time it answers, the file is complete or the save has failed.`,
     run: backgroundSave,
   },
 ];

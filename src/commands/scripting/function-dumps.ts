@@ -41,7 +41,7 @@ export const functionDumpCommands: CommandSpec[] = [
     usage: '',
     summary: 'Gives every library as a payload for FUNCTION RESTORE.',
     arity: 2,
-    differs: 'Compressed code may come out as other bytes, which Redis expands to the same text.',
+    differs: 'Compressed code may come out as different bytes, which Redis expands to the same text.',
     run({ server }) {
       return writePayload(server, (output) => writeLibraries(output, server.used(FunctionLibraries)?.sources ?? []));
     },

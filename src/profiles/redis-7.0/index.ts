@@ -39,14 +39,14 @@ export const redis70: Profile = {
   ],
   differences: {
     ...base.differences,
-    aclListing: 'ACL LIST and GETUSER give the rules for commands as they were set. The server works them out anew.',
+    aclListing: 'ACL LIST and GETUSER give the rules for commands as they were set. The server recomputes them.',
     ownMessages:
       "A message to the client that caused it comes before EXEC's reply, where the server puts it in the middle. A monitor sees its own command before the reply.",
     frozenTime: 'Time stands still within a transaction, for TTL too.',
     overflow:
       'A time, count or size that overflows 64 bits gets the error of Redis 8.8, and a pattern that nests too deep matches nothing.',
     clusterState:
-      'In a cluster `databases` reads 1, shards come in the order of their slots, the state follows a change at once, and losing a slot spoils a WATCH on its keys.',
+      'In a cluster `databases` reads 1, shards come in the order of their slots, the state follows a change at once, and losing a slot counts as a change to its watched keys.',
     lua: 'Lua has no `getfenv`, `setfenv` or `newproxy`. Its globals, libraries and their metatables are read-only.',
   },
   refusals: [...base.refusals, acl.denials],

@@ -118,6 +118,6 @@ export const valkey91: Profile = {
     clusterState:
       "In a cluster `databases` reads 1, a slot stays marked as migrating until its old owner is told, and CLUSTERSCAN's cursors have other hash tags.",
     valkeyFaults:
-      'Two faults are left out. HSETEX on a key spelt like NX, XX, FNX or FXX names another key in its events. Once a script has been refused a key in a cluster, later scripts are refused everything.',
+      'Two bugs are left out. HSETEX on a key spelt like NX, XX, FNX or FXX names another key in its events. Once a script has been refused a key in a cluster, later scripts are refused everything.',
   },
 };

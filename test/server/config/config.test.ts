@@ -119,7 +119,7 @@ test('services hear of a change once all of its values are in place, and not of 
   ]);
 });
 
-test('docs/configuration.md lists each parameter under the right heading, with its default', () => {
+test('docs/configuration.md lists each parameter under the right heading, and states true defaults', () => {
   const page = readFileSync(new URL('../../../docs/configuration.md', import.meta.url), 'utf8');
   const section = (title: string): string => page.split(`## ${title}\n`)[1].split('\n## ')[0];
   const namesIn = (title: string): string[] =>
@@ -128,16 +128,24 @@ test('docs/configuration.md lists each parameter under the right heading, with i
   const { config } = createEngine().server;
   const rowsIn = (title: string) => Array.from(section(title).matchAll(/^\| `([a-z-]+)` +\| (?:`(.*?)`)?/gm));
 
-  const rows = ['Parameters that take effect', 'Listening', 'For `keyspace serve` alone'].flatMap(rowsIn);
-  expect(Object.fromEntries(rows.map(([, name, value = '']) => [name, value]))).toEqual(
-    Object.fromEntries(parameters.filter((p) => !p.isInert).map(({ name }) => [name, config.get(name)])),
+  const listedIn = (title: string): string[] =>
+    section(title)
+      .match(/^(?:- | {2}).*/gm)!
+      .join()
+      .match(/(?<=`)[a-z-]+(?=`)/g)!;
+
+  expect(['Parameters that take effect', 'Listening', 'For `keyspace serve` alone'].flatMap(listedIn).sort()).toEqual(
+    parameters.flatMap(({ name, isInert }) => (isInert ? [] : name)).sort(),
+  );
+  expect(rowsIn("Defaults that differ from Redis's").map(([, name, value = '']) => [name, value])).toEqual(
+    ['bind', 'dir', 'enable-debug-command', 'save'].map((name) => [name, config.get(name)]),
   );
   const refused = rowsIn('Values that are refused').map(([, name]) => name);
   expect(refused.sort()).toEqual([...Object.keys(UNSUPPORTED), 'supervised'].sort());
-  expect(section('For `keyspace serve` alone').match(/(?<=^\| `)[a-z-]+/gm)).toEqual(
+  expect(listedIn('For `keyspace serve` alone')).toEqual(
     expect.arrayContaining(Object.keys(SERVE_ONLY).filter((name) => name !== 'supervised')),
   );
-  expect(namesIn('Parameters with nothing to act on')).toEqual(
+  expect(namesIn('Parameters that do nothing')).toEqual(
     parameters
       .filter(({ name, isInert }) => isInert && !refused.includes(name))
       .map(({ name }) => name)

@@ -129,7 +129,7 @@ export const countMinCommands: Command[] = [
     ...writes,
     usage: 'destination numkeys source [source ...] [WEIGHTS weight [weight ...]]',
     summary: 'Replaces a count-min sketch with the weighted sum of others.',
-    differs: 'ACL is asked about the sources, though as in Redis only the destination is declared.',
+    differs: 'ACL checks the sources, though as in Redis only the destination is declared.',
     run: merge,
   },
   {

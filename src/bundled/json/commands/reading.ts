@@ -124,7 +124,7 @@ export const readingCommands: CommandDefinition[] = [
     ...READS,
     usage: 'key [key ...] path',
     summary: 'Gives the same part of several documents.',
-    differs: 'ACL is asked about every key, though as in Redis only the first is declared.',
+    differs: 'ACL checks every key, though as in Redis only the first is declared.',
     run(context, args) {
       const keys = args.slice(0, -1);
       ensureReadable(context, keys);
@@ -171,7 +171,7 @@ export const readingCommands: CommandDefinition[] = [
     usage: '<MEMORY key [path] | HELP>',
     summary: 'Tells how many bytes part of a document takes.',
     differs:
-      'The bytes are modelled, and go down when a container shrinks. ACL is asked about the key. HELP has its own wording.',
+      'The bytes are modelled, and go down when a container shrinks. ACL checks the key. HELP has its own wording.',
     run: debug,
   },
 ];
