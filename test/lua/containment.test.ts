@@ -91,6 +91,40 @@ describe('limits', () => {
     expect(redis.evalsha(redis.scriptLoad(`local N = ${rounds / 10_000} ${body} return 1`))).toBe(1);
   });
 
+  // Redis 8.8 did each of these to so many megabytes of text in about two seconds.
+  test.each([
+    [28, "s:gsub('[abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+/=]', '')"],
+    [60, "s:gsub('[^%w%-%._~]', '_')"],
+    [400, "s:match('^[^#]*')"],
+    [1000, "s:match('^(.*)$')"],
+    [330, "for line in s:gmatch('[^\\n]+') do end"],
+    [180, "for line in s:gmatch('(.-)\\n') do end"],
+    [370, "s:find('zebra%d')"],
+    [150_000, "s:find('zebra', 1, true)"],
+    [100_000, 's:find(s, 1, true)'],
+    [1_000_000, 'tonumber(s)'],
+    [1100, 'redis.sha1hex(s)'],
+    [500, 'cjson.decode(escaped)'],
+    [200, 'cjson.decode(numbers)'],
+    [90, 'cjson.encode(fractions)'],
+  ])('the default steps allow %d MB of %s', (megabytes, work) => {
+    // A ten-thousandth of the work runs on as much of the default, beside what it takes to make the text.
+    const redis = createEngine({ scriptLimits: { steps: DEFAULT_LIMITS.steps / 10_000 + 10_000 } }).connect();
+    const bytes = Math.min(megabytes * 100, 50_000);
+    const script = `local s = ('the quick brown fox, 12345 jumps/over\\n'):rep(${bytes} / 38)
+      local escaped = '"' .. ('\\\\"name\\\\":\\\\"user 123\\\\",'):rep(${bytes} / 22) .. '"'
+      local numbers, fractions = '[' .. ('12345,'):rep(${bytes} / 6) .. '1]', {}
+      for i = 1, ${work.includes('fractions') ? bytes / 16 : 0} do fractions[i] = i / 7 end
+      for i = 1, ${(megabytes * 100) / bytes} do ${work} end return 1`;
+    redis.scriptLoad(script);
+    expect(redis.eval(script)).toBe(1);
+  });
+
+  test('a string that is built from many short parts takes only its own length of memory', () => {
+    const redis = createEngine({ scriptLimits: { memory: 1_000_000 } }).connect();
+    expect(redis.eval("return ('abc'):rep(3e4):gsub('.', '%0%0') == ('aabbcc'):rep(3e4)")).toBe(1);
+  });
+
   test.each([65, 16_384])('keys of %d bytes that differ only at the end are kept apart, in one order', (length) => {
     const script = `local t, order = {}, {}
       local function key(i) return ('x'):rep(${length} - 3) .. i end

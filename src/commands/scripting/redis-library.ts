@@ -16,7 +16,7 @@ import { sha1Hex } from './sha1.js';
 
 const STEPS_PER_COMMAND = 200;
 const STEPS_PER_ERROR_REPLY = 2000;
-const STEPS_PER_HASHED_BYTE = 4;
+const STEPS_PER_HASHED_BYTE = 1;
 const LOG_LEVELS = { LOG_DEBUG: 0, LOG_VERBOSE: 1, LOG_NOTICE: 2, LOG_WARNING: 3 };
 const REPLICATION_MODES = { REPL_NONE: 0, REPL_AOF: 1, REPL_SLAVE: 2, REPL_REPLICA: 2, REPL_ALL: 3 };
 const AUDIENCES_BY_MODE = [[], ['log'], ['replicas'], ['replicas', 'log']] as const;

@@ -7,7 +7,8 @@ import { listTable, Table } from '../runtime/table.js';
 import { NULL, type Value } from '../runtime/values.js';
 import { ARRAY_MARK, type JsonSettings } from './cjson-settings.js';
 
-const STEPS_PER_TOKEN = 30;
+const STEPS_PER_TOKEN = 12;
+const STEPS_PER_ESCAPE = 3;
 const PUNCTUATION: Record<string, string> = {
   '{': 'T_OBJ_BEGIN',
   '}': 'T_OBJ_END',
@@ -24,7 +25,7 @@ const WORDS: [Bytes, string, Value][] = [
 ];
 const ESCAPES: Record<string, Bytes> = { '"': '"', '\\': '\\', '/': '/', b: '\b', t: '\t', n: '\n', f: '\f', r: '\r' };
 const NOT_SPACE = /[^ \t\r\n]|$/g;
-const STRING_STOP = /["\\\0]|$/g;
+const STRING_STOP = /["\\\0]/g;
 const UNICODE_ESCAPE =
   /\\u([dD][89abAB][\da-fA-F]{2})\\u([dD][c-fC-F][\da-fA-F]{2})|\\u(?![dD][89a-fA-F])([\da-fA-F]{4})/y;
 /** Numbers that C reads but JSON forbids. */
@@ -136,11 +137,13 @@ class Decoder {
   private scanString(): string {
     let value = '';
     for (this.offset++; ; ) {
-      const { 0: stop, index } = this.find(STRING_STOP)!;
+      STRING_STOP.lastIndex = this.offset;
+      const index = STRING_STOP.test(this.text) ? STRING_STOP.lastIndex - 1 : this.text.length;
+      const stop = this.text[index];
       value += this.text.slice(this.offset, index);
       this.offset = index;
       if (stop === '"') break;
-      spend(STEPS_PER_TOKEN);
+      spend(STEPS_PER_ESCAPE);
       const decoded = stop === '\\' ? this.scanEscape() : undefined;
       if (decoded === undefined) {
         this.tokenStart = index;
@@ -155,9 +158,10 @@ class Decoder {
   }
 
   private scanEscape(): Bytes | undefined {
-    const unicode = this.find(UNICODE_ESCAPE);
+    const unicode = this.text[this.offset + 1] === 'u' ? this.find(UNICODE_ESCAPE) : null;
     this.offset += unicode?.[0].length ?? 2;
     if (unicode === null) return ESCAPES[this.text[this.offset - 1]];
+    spend(STEPS_PER_TOKEN);
     const units = unicode.slice(1).filter(Boolean);
     return bytesFromText(units.map((hex) => String.fromCharCode(Number.parseInt(hex, 16))).join(''));
   }

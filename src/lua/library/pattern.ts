@@ -1,4 +1,4 @@
-import { type Bytes, beforeNul } from '../../base/bytes.js';
+import { type Bytes, beforeNul, bytesToArray } from '../../base/bytes.js';
 import { checkDepth, extracted, spend } from '../runtime/budget.js';
 import { errorHere } from '../runtime/stack.js';
 import type { Value } from '../runtime/values.js';
@@ -7,29 +7,43 @@ export const NO_MATCH = -1;
 const UNFINISHED = -1;
 const POSITION = -2;
 const MOST_CAPTURES = 32;
-const STEPS_PER_TEST = 3;
+/** Reading an item of the pattern is a step, and so is testing a character. A set such as `[a-z]` adds to both. */
+const SET_BYTES_PER_STEP = 3;
+const BYTES_PER_BACK_REFERENCE_STEP = 16;
 
-const CLASSES = new Map(
-  Object.entries({
-    a: /[A-Za-z]/,
-    c: /[\0-\x1f\x7f]/,
-    d: /\d/,
-    l: /[a-z]/,
-    p: /[!-/:-@[-`{-~]/,
-    s: /[ \t-\r]/,
-    u: /[A-Z]/,
-    w: /[A-Za-z\d]/,
-    x: /[A-Fa-f\d]/,
-    z: /\0/,
-  }).flatMap(([letter, members]) => [
-    [letter, members],
-    [letter.toUpperCase(), new RegExp(`(?!${members.source})[^]`)],
-  ]),
-);
+// The matcher works on character codes, since comparing strings of one character takes several times as long.
+const [OPEN, CLOSE, DOLLAR, PERCENT, DOT, SET_OPEN, SET_CLOSE, CARET] = bytesToArray('()$%.[]^');
+const [OPTIONAL, ANY, SOME, DASH, BALANCE, FRONTIER, ZERO, NINE] = bytesToArray('?*+-bf09');
+const charCodeAt = String.prototype.charCodeAt;
+
+/** -1 outside the text. */
+function codeAt(text: Bytes, at: number): number {
+  return at >= 0 && at < text.length ? charCodeAt.call(text, at) : -1;
+}
+
+/** By the code of a class's letter: 1 for each byte in the class. */
+const CLASSES: (Uint8Array | undefined)[] = Array.from({ length: 256 });
+for (const [letter, members] of Object.entries({
+  a: /[A-Za-z]/,
+  c: /[\0-\x1f\x7f]/,
+  d: /\d/,
+  l: /[a-z]/,
+  p: /[!-/:-@[-`{-~]/,
+  s: /[ \t-\r]/,
+  u: /[A-Z]/,
+  w: /[A-Za-z\d]/,
+  x: /[A-Fa-f\d]/,
+  z: /\0/,
+})) {
+  const flags = Uint8Array.from({ length: 256 }, (_, code) => Number(members.test(String.fromCharCode(code))));
+  CLASSES[letter.charCodeAt(0)] = flags;
+  CLASSES[letter.toUpperCase().charCodeAt(0)] = flags.map((flag) => 1 - flag);
+}
 
 /** Whether `%letter` matches the character. Any letter that names no class stands for itself. */
-function inClass(character: Bytes, letter: Bytes): boolean {
-  return CLASSES.get(letter)?.test(character) ?? character === letter;
+function inClass(character: number, letter: number): boolean {
+  const flags = CLASSES[letter];
+  return flags === undefined ? character === letter : flags[character] === 1;
 }
 
 /** Matches a Lua pattern by backtracking. It reads the pattern as it goes, so a flaw shows only once it is reached. */
@@ -89,28 +103,28 @@ export class Matcher {
     let at = start;
     let item = from;
     while (item < pattern.length && at !== NO_MATCH) {
-      spend(STEPS_PER_TEST);
-      const symbol = pattern[item];
-      const following = pattern[item + 1];
-      if (symbol === '(')
-        return following === ')' ? this.open(at, item + 2, POSITION) : this.open(at, item + 1, UNFINISHED);
-      if (symbol === ')') return this.close(at, item + 1);
-      if (symbol === '$' && following === undefined) return at === this.subject.length ? at : NO_MATCH;
-      if (symbol === '%' && following === 'b') {
+      spend(1);
+      const symbol = codeAt(pattern, item);
+      const following = codeAt(pattern, item + 1);
+      if (symbol === OPEN)
+        return following === CLOSE ? this.open(at, item + 2, POSITION) : this.open(at, item + 1, UNFINISHED);
+      if (symbol === CLOSE) return this.close(at, item + 1);
+      if (symbol === DOLLAR && following < 0) return at === this.subject.length ? at : NO_MATCH;
+      if (symbol === PERCENT && following === BALANCE) {
         at = this.balanced(at, pattern[item + 2], pattern[item + 3]);
         item += 4;
-      } else if (symbol === '%' && following === 'f') {
+      } else if (symbol === PERCENT && following === FRONTIER) {
         if (pattern[item + 2] !== '[') throw errorHere("missing '[' after '%f' in pattern");
         const end = this.itemEnd(item + 2);
-        const inSet = (position: number): boolean => this.inSet(this.subject[position] ?? '\0', item + 2, end - 1);
-        if (inSet(at - 1) || !inSet(at)) return NO_MATCH;
+        if (!this.isFrontier(at, item + 2, end - 1)) return NO_MATCH;
         item = end;
-      } else if (symbol === '%' && following >= '0' && following <= '9') {
-        at = this.backReference(at, Number(following) - 1);
+      } else if (symbol === PERCENT && following >= ZERO && following <= NINE) {
+        at = this.backReference(at, following - ZERO - 1);
         item += 2;
       } else {
         const end = this.itemEnd(item);
-        if (end < pattern.length && '?*+-'.includes(pattern[end])) {
+        const next = codeAt(pattern, end);
+        if (next === OPTIONAL || next === ANY || next === SOME || next === DASH) {
           checkDepth(++this.depth);
           const result = this.repeat(at, item, end);
           this.depth--;
@@ -125,17 +139,17 @@ export class Matcher {
 
   /** Matches an item that has a quantifier at `end`, and then the rest of the pattern. */
   private repeat(start: number, item: number, end: number): number {
-    const quantifier = this.pattern[end];
+    const quantifier = codeAt(this.pattern, end);
     let at = start;
-    if (quantifier === '-') {
+    if (quantifier === DASH) {
       for (; ; at++) {
         const result = this.match(at, end + 1);
         if (result !== NO_MATCH || !this.accepts(at, item, end)) return result;
       }
     }
-    const furthest = quantifier === '?' ? start + 1 : Infinity;
+    const furthest = quantifier === OPTIONAL ? start + 1 : this.subject.length;
     while (at < furthest && this.accepts(at, item, end)) at++;
-    for (const nearest = quantifier === '+' ? start + 1 : start; at >= nearest; at--) {
+    for (const nearest = quantifier === SOME ? start + 1 : start; at >= nearest; at--) {
       const result = this.match(at, end + 1);
       if (result !== NO_MATCH) return result;
     }
@@ -145,42 +159,52 @@ export class Matcher {
   /** Where the item that matches one character, such as `a`, `%d` or `[a-z]`, ends. */
   private itemEnd(item: number): number {
     const { pattern } = this;
-    if (pattern[item] === '%') {
+    const symbol = codeAt(pattern, item);
+    if (symbol === PERCENT) {
       if (item + 1 === pattern.length) throw errorHere("malformed pattern (ends with '%')");
       return item + 2;
     }
-    if (pattern[item] !== '[') return item + 1;
-    let end = pattern[item + 1] === '^' ? item + 2 : item + 1;
+    if (symbol !== SET_OPEN) return item + 1;
+    let end = codeAt(pattern, item + 1) === CARET ? item + 2 : item + 1;
     do {
       if (end >= pattern.length) throw errorHere("malformed pattern (missing ']')");
-      end += pattern[end] === '%' ? 2 : 1;
-    } while (pattern[end] !== ']');
-    spend(end - item);
+      end += codeAt(pattern, end) === PERCENT ? 2 : 1;
+    } while (codeAt(pattern, end) !== SET_CLOSE);
+    spend(Math.floor((end - item) / SET_BYTES_PER_STEP));
     return end + 1;
   }
 
   private accepts(at: number, item: number, end: number): boolean {
     if (at >= this.subject.length) return false;
-    spend(STEPS_PER_TEST * (end - item));
-    const character = this.subject[at];
-    const symbol = this.pattern[item];
-    if (symbol === '%') return inClass(character, this.pattern[item + 1]);
-    return symbol === '[' ? this.inSet(character, item, end - 1) : symbol === '.' || symbol === character;
+    spend(1);
+    const character = codeAt(this.subject, at);
+    const symbol = codeAt(this.pattern, item);
+    if (symbol === PERCENT) return inClass(character, codeAt(this.pattern, item + 1));
+    return symbol === SET_OPEN ? this.inSet(character, item, end - 1) : symbol === DOT || symbol === character;
   }
 
-  private inSet(character: Bytes, opening: number, closing: number): boolean {
+  private inSet(character: number, opening: number, closing: number): boolean {
     const { pattern } = this;
-    const isNegated = pattern[opening + 1] === '^';
-    for (let i = opening + (isNegated ? 2 : 1); i < closing; i++) {
-      let found = pattern[i] === character;
-      if (pattern[i] === '%') found = inClass(character, pattern[++i]);
-      else if (pattern[i + 1] === '-' && i + 2 < closing) {
-        found = pattern[i] <= character && character <= pattern[i + 2];
+    const isNegated = codeAt(pattern, opening + 1) === CARET;
+    let found = false;
+    let i = opening + (isNegated ? 2 : 1);
+    for (; i < closing && !found; i++) {
+      const symbol = codeAt(pattern, i);
+      if (symbol === PERCENT) found = inClass(character, codeAt(pattern, ++i));
+      else if (i + 2 < closing && codeAt(pattern, i + 1) === DASH) {
         i += 2;
-      }
-      if (found) return !isNegated;
+        found = symbol <= character && character <= codeAt(pattern, i);
+      } else found = symbol === character;
     }
-    return isNegated;
+    spend(Math.floor((i - opening) / SET_BYTES_PER_STEP));
+    return found !== isNegated;
+  }
+
+  /** Whether a run of the set's characters starts here. Each end of the subject counts as a zero byte. */
+  private isFrontier(at: number, opening: number, closing: number): boolean {
+    const inSet = (position: number): boolean =>
+      this.inSet(Math.max(0, codeAt(this.subject, position)), opening, closing);
+    return !inSet(at - 1) && inSet(at);
   }
 
   private balanced(start: number, opener: Bytes, closer: Bytes | undefined): number {
@@ -200,7 +224,7 @@ export class Matcher {
     const capture = this.captured[index];
     if (capture === undefined || capture.length === UNFINISHED) throw errorHere('invalid capture index');
     if (capture.length === POSITION) return NO_MATCH;
-    spend(capture.length);
+    spend(Math.ceil(capture.length / BYTES_PER_BACK_REFERENCE_STEP));
     const text = this.subject.slice(capture.start, capture.start + capture.length);
     return this.subject.startsWith(text, at) ? at + text.length : NO_MATCH;
   }
@@ -214,8 +238,10 @@ export class Matcher {
   }
 
   private close(at: number, rest: number): number {
-    const capture = this.captured.findLast(({ length }) => length === UNFINISHED);
-    if (capture === undefined) throw errorHere('invalid pattern capture');
+    let index = this.captured.length - 1;
+    while (index >= 0 && this.captured[index].length !== UNFINISHED) index--;
+    if (index < 0) throw errorHere('invalid pattern capture');
+    const capture = this.captured[index];
     capture.length = at - capture.start;
     const result = this.match(at, rest);
     if (result === NO_MATCH) capture.length = UNFINISHED;

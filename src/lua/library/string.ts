@@ -1,5 +1,13 @@
 import { type Bytes, beforeNul, bytesFromArray, bytesToArray, flattened } from '../../base/bytes.js';
-import { allocate, allocated, extracted, SIZES, spend, TextBuilder } from '../runtime/budget.js';
+import {
+  allocate,
+  allocated,
+  BYTES_MATCHED_PER_STEP,
+  extracted,
+  SIZES,
+  spend,
+  TextBuilder,
+} from '../runtime/budget.js';
 import { callBack } from '../runtime/calls.js';
 import { toBytes } from '../runtime/numbers.js';
 import { index } from '../runtime/operations.js';
@@ -77,10 +85,18 @@ function changeCase(text: Bytes, to: 'toLowerCase' | 'toUpperCase'): Bytes {
 /** `indexOf`, paid for. V8 may take quadratic time over a long needle, so it is given only the beginning. */
 function findPlainly(subject: Bytes, needle: Bytes, from: number): number {
   const beginning = needle.slice(0, LONGEST_NEEDLE);
-  for (let at = from; ; ) {
-    const start = subject.indexOf(beginning, at);
-    spend(Math.ceil(((start < 0 ? subject.length : start) - at) / BYTES_SEARCHED_PER_STEP) + needle.length);
-    if (start < 0 || subject.startsWith(needle, start)) return start;
+  const search = (text: Bytes, at: number, bytesPerStep: number): number => {
+    const start = subject.indexOf(text, at);
+    spend(Math.ceil(((start < 0 ? subject.length : start) - at + text.length) / bytesPerStep));
+    return start;
+  };
+  // One byte is found much faster than several, here as in Redis.
+  let at = search(needle.slice(0, 1), from, BYTES_MATCHED_PER_STEP);
+  if (at < 0 || needle.length <= 1) return at;
+  for (;;) {
+    const start = search(beginning, at, BYTES_SEARCHED_PER_STEP);
+    spend(Math.floor(needle.length / BYTES_MATCHED_PER_STEP));
+    if (start < 0 || subject.slice(start, start + needle.length) === needle) return start;
     at = start + 1;
   }
 }
@@ -93,6 +109,8 @@ function find(args: Value[]): Results {
   const subject = stringAt(args, 0);
   const pattern = stringAt(args, 1);
   const from = searchStart(args, subject);
+  // Reading the pattern is paid for, even if the subject is too short for it.
+  spend(Math.floor(pattern.length / (isTruthy(args[3]) ? BYTES_MATCHED_PER_STEP : BYTES_SEARCHED_PER_STEP)));
   if (isTruthy(args[3]) || !/[\^$*+?.([%-]/.test(beforeNul(pattern))) {
     const start = findPlainly(subject, pattern, from);
     return start < 0 ? undefined : [start + 1, start + pattern.length];
@@ -159,6 +177,7 @@ function gsub(args: Value[]): Results {
   let count = 0;
   let copied = 0;
   for (let at = 0; count < most && at <= subject.length; ) {
+    spend(STEPS_PER_TRANSFORMED_BYTE);
     const end = matcher.matchAt(at);
     if (end !== NO_MATCH) {
       count++;

@@ -8,6 +8,7 @@ import { first, isTruthy, NO_RESULTS, type Results, typeName, type Value } from 
 import { functionAt, int32At, library, stringAt, tableAt } from './arguments.js';
 
 const STEPS_PER_MOVE = 3;
+const STEPS_PER_JOINED_ITEM = 16;
 
 function concat(args: Value[]): Value {
   const separator = stringAt(args, 1, '');
@@ -16,6 +17,7 @@ function concat(args: Value[]): Value {
   const end = int32At(args, 3, table.length());
   const text = new TextBuilder();
   for (let i = start; i <= end; i++) {
+    spend(STEPS_PER_JOINED_ITEM);
     const item = toBytes(table.get(i));
     if (item === undefined)
       throw errorHere(`invalid value (${typeName(table.get(i))}) at index ${i} in table for 'concat'`);

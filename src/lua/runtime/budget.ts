@@ -156,21 +156,28 @@ export function extracted(part: Bytes): Bytes {
   return detach(allocated(part));
 }
 
+/** Millions of short parts would take many times the memory of the string that they make. */
+const MOST_LOOSE_PARTS = 4096;
+
 /** Builds a string from parts, paying for each as it comes. */
 export class TextBuilder {
-  private readonly parts: string[] = [];
+  private readonly joined: string[] = [];
+  private parts: string[] = [];
   private bytes = 0;
 
   add(part: string): void {
     allocate(SIZES.slot + part.length);
+    if (part === '') return;
     // The meter takes these parts for garbage, as the script cannot reach them.
-    this.bytes += SIZES.slot + part.length;
+    this.bytes += part.length;
     if (this.bytes > budget.limits.memory) throw new LimitError('memory');
-    this.parts.push(part);
+    if (this.parts.push(part) < MOST_LOOSE_PARTS) return;
+    this.joined.push(this.parts.join(''));
+    this.parts = [];
   }
 
   finish(): string {
     ensureRoom(this.bytes);
-    return this.parts.join('');
+    return (this.joined.length === 0 ? this.parts : this.joined.concat(this.parts)).join('');
   }
 }

@@ -49,7 +49,7 @@ export function formatNumber(value: number, precision = 14): Bytes {
   // Where JavaScript's shortest form has no exponent and needs no rounding, it is C's too.
   const shortest = String(value);
   if (shortest.length <= precision && Math.abs(value) >= 1e-4 && Math.abs(value) < 1e14) return shortest;
-  spend(10 * CONVERSION_STEPS);
+  spend(4 * CONVERSION_STEPS);
   const magnitude = Number.isFinite(value) ? generalNotation(Math.abs(value), precision) : nonFiniteName(value);
   return hasMinusSign(value) ? `-${magnitude}` : magnitude;
 }
@@ -72,7 +72,10 @@ export function scanNumber(text: Bytes, start: number): [value: number, end: num
 }
 
 function parseNumber(text: Bytes): number | undefined {
-  spend(CONVERSION_STEPS + text.length);
+  // Most text that is no number shows it at once, however long it is.
+  const mayBeNumber = /^(?:[ \t-\r\d+.-]|inf|nan)/i.test(text);
+  spend(CONVERSION_STEPS + (mayBeNumber ? text.length : 0));
+  if (!mayBeNumber) return undefined;
   if (/^-?\d+$/.test(text)) return Number(text);
   const number = scanNumber(text, Math.max(0, text.search(/[^ \t-\r]/)));
   return number !== undefined && /^[ \t-\r]*(\0|$)/.test(text.slice(number[1])) ? number[0] : undefined;

@@ -9,7 +9,7 @@ import { Table } from './table.js';
 import { first, isFunction, isTruthy, typeName, type Value } from './values.js';
 
 const LONGEST_HANDLER_CHAIN = 100;
-const BYTES_COMPARED_PER_STEP = 16;
+const BYTES_COMPARED_PER_STEP = 32;
 const SHORTEST_FLATTENED = 256;
 /** JavaScript appends to a string without copying it, so `s = s .. x` pays for only a share of `s`. */
 const SHARE_PAID_ON_APPEND = 1 / 16;
