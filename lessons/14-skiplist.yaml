@@ -13,6 +13,7 @@ stages:
       - CONFIG SET zset-max-listpack-entries 0
       - ZADD board 10 ann 20 bob 30 cy 40 di 50 ed 60 flo
       - ZADD board 70 gus 80 hal 90 ivy 100 jo 110 kim 120 lee
+      - ZCARD board
     question: ZRANK looks for "kim", which has 10 members before it. How many links lead to the one just before?
     choices: ["2", "4", "10"]
     lines:
@@ -61,6 +62,8 @@ stages:
   - text: Now a set of 10,000 members. The picture leaves out those that a search does not touch.
     setup:
       - .for 1 10000 ZADD big $i p$i
+      - ZRANK big p1
+      - ZCARD big
     question: ZRANGE asks for the member at rank 7,000. How many links does it take?
     choices: [Fewer than 30, About 700, "About 7,000"]
     lines:

@@ -7,7 +7,7 @@ import type { ScanView, TraceEvent } from '../lab-types.js';
 import { Bits, type PanelProps, percent } from './shared.js';
 
 export function Cursors({ view, event }: PanelProps): VNode {
-  if (view.scans.length === 0) return <p class="faint">No scan of these keys has begun.</p>;
+  if (view.scans.length === 0) return <p class="faint">No scan of these {view.dict.entryName ?? 'key'}s has begun.</p>;
   return (
     <>
       <p class="faint legend">
@@ -26,13 +26,21 @@ export function Cursors({ view, event }: PanelProps): VNode {
         </span>
       </p>
       {view.scans.map((scan) => (
-        <Scan key={scan.order} scan={scan} event={event} />
+        <Scan key={scan.order} scan={scan} event={event} entryName={(scan.elsewhere ? scan : view.dict).entryName} />
       ))}
     </>
   );
 }
 
-function Scan({ scan, event }: { scan: ScanView; event: TraceEvent | undefined }): VNode {
+function Scan({
+  scan,
+  event,
+  entryName = 'key',
+}: {
+  entryName?: string;
+  scan: ScanView;
+  event: TraceEvent | undefined;
+}): VNode {
   const { order, slot, bits, isFinished, met, duplicates, missed } = scan;
   const cursor = positionOf(scan);
   const previous =
@@ -67,7 +75,7 @@ function Scan({ scan, event }: { scan: ScanView; event: TraceEvent | undefined }
         <p>
           {scan.elsewhere && `This scan is ${whereScanned(scan)}. `}
           {slot !== undefined && !isFinished && `${scan.cursor} is ${cursor} × ${SLOT_COUNT} + ${slot}. `}
-          {isFinished ? 'Finished: it met' : 'So far it has met'} {counted(met, 'key')}.{' '}
+          {isFinished ? 'Finished: it met' : 'So far it has met'} {counted(met, entryName)}.{' '}
           {duplicates.count > 0 && <span class="twice">Met twice: {named(duplicates)}. </span>}
           {missed.count > 0 && <b class="missed">Missed: {named(missed)}.</b>}
         </p>

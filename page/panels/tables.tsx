@@ -29,7 +29,7 @@ function placeOf({ db, slots, replication, dict: { slot, insideKey } }: View): s
 }
 
 export function Tables({ view, event, steps }: PanelProps): VNode {
-  const { main, target } = view.dict;
+  const { main, target, entryName = 'key' } = view.dict;
   const hashed = latest(
     steps.filter((step) => placeOf(step.view) === placeOf(view)),
     'key-hashed',
@@ -39,8 +39,8 @@ export function Tables({ view, event, steps }: PanelProps): VNode {
       <p class="faint">
         <b>{placeOf(view)}.</b>{' '}
         {main.bucketCount === 0
-          ? 'It has no buckets until it gets a key.'
-          : `Each row is a bucket: its number${main.load ? '' : ', the same in binary,'} and its chain of keys.`}
+          ? `It has no buckets until it gets a ${entryName}.`
+          : `Each row is a bucket: its number${main.load ? '' : ', the same in binary,'} and its chain of ${entryName}s.`}
       </p>
       <Databases view={view} />
       {main.bucketCount > 0 && (
@@ -83,7 +83,7 @@ function Hash({ name, hash, tables }: { name: string; hash: number; tables: (Tab
 }
 
 function Table({ view, event, name, table }: TableProps): VNode {
-  const { rehashIndex, target } = view.dict;
+  const { rehashIndex, target, entryName = 'key' } = view.dict;
   const { bucketCount, entryCount, buckets, load } = table;
   // A long run of emptied buckets would push the rest out of sight. The last one stays, as its keys may just have left.
   const folded = name === 'main' && !load && bucketCount > MOST_UNFOLDED && rehashIndex! > 2 ? rehashIndex! - 1 : 0;
@@ -91,10 +91,17 @@ function Table({ view, event, name, table }: TableProps): VNode {
     <div class="table" data-table={name} data-long={buckets.length > TALLEST}>
       <h3>
         {target && <b>{name === 'main' ? 'Old table: ' : 'New table: '}</b>}
-        {counted(entryCount, 'key')} in {figure(bucketCount)} buckets
+        {counted(entryCount, entryName)} in {figure(bucketCount)} buckets
         {target && name === 'main' && `, rehash index ${figure(rehashIndex!)}`}
       </h3>
-      {load && <Summary table={table} load={load} rehashIndex={name === 'main' ? rehashIndex : undefined} />}
+      {load && (
+        <Summary
+          entryName={entryName}
+          table={table}
+          load={load}
+          rehashIndex={name === 'main' ? rehashIndex : undefined}
+        />
+      )}
       <ol>
         {folded > 0 && <li class="folded">0 to {folded - 1}: emptied</li>}
         {buckets.slice(folded).map((bucket) => (
@@ -105,8 +112,13 @@ function Table({ view, event, name, table }: TableProps): VNode {
   );
 }
 
-function Summary(props: { table: TableView; load: number[]; rehashIndex: number | undefined }): VNode {
-  const { table, load, rehashIndex } = props;
+function Summary(props: {
+  entryName: string;
+  table: TableView;
+  load: number[];
+  rehashIndex: number | undefined;
+}): VNode {
+  const { entryName, table, load, rehashIndex } = props;
   const [first, last] = [table.buckets[0].bucket, table.buckets.at(-1)!.bucket];
   const tallest = Math.max(1, ...load);
   return (
@@ -123,8 +135,8 @@ function Summary(props: { table: TableView; load: number[]; rehashIndex: number 
         </span>
       </div>
       <figcaption class="faint">
-        Sampled keys per bucket across the table, from 0 to {tallest.toFixed(1)}. Below, at ▲: buckets {figure(first)}{' '}
-        to {figure(last)}.
+        Sampled {entryName}s per bucket across the table, from 0 to {tallest.toFixed(1)}. Below, at ▲: buckets{' '}
+        {figure(first)} to {figure(last)}.
       </figcaption>
     </figure>
   );

@@ -136,5 +136,5 @@ export type TraceEvent =
 
 /** For each kind of event, what puts it into words. */
 export type Sentences<Event extends TraceEvent> = {
-  [Kind in Event['kind']]: (event: Event & { kind: Kind }) => string;
+  [Kind in Event['kind']]: (event: Event & { kind: Kind }, entry: string) => string;
 };

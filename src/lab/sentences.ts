@@ -57,13 +57,13 @@ const SENTENCES: Sentences<TraceEvent> = {
     const walk = `The lookup walks ${where}${passed.count > 0 ? `, past ${named(passed)}` : ''}${passed.count > 0 || isRehashing ? ',' : ''}`;
     return isFound ? `${walk} and finds "${key}".` : `${walk} and does not find "${key}". It could be nowhere else.`;
   },
-  'entry-added': ({ key, place, chainLength, isRehashing }) => {
-    const collision = chainLength > 1 ? `, ahead of ${counted(chainLength - 1, 'other key')}: a collision` : '';
-    const why = isRehashing ? ' New keys never go into the old table, so it only empties.' : '';
+  'entry-added': ({ key, place, chainLength, isRehashing }, entry) => {
+    const collision = chainLength > 1 ? `, ahead of ${counted(chainLength - 1, `other ${entry}`)}: a collision` : '';
+    const why = isRehashing ? ` New ${entry}s never go into the old table, so it only empties.` : '';
     return `"${key}" goes to the head of ${bucketAt(place, isRehashing)}${collision}.${why}`;
   },
   'entry-removed': ({ key }) => `"${key}" is taken out of its chain, so no lookup can find it now.`,
-  'resize-begun': ({ entries, from, to }) => {
+  'resize-begun': ({ entries, from, to }, entry) => {
     if (from === 0) return `The table gets its first ${figure(to)} buckets, now that it has something to hold.`;
     const why =
       to < from
@@ -71,14 +71,14 @@ const SENTENCES: Sentences<TraceEvent> = {
         : entries < from
           ? 'will not be enough'
           : 'make a full table';
-    return `${counted(entries, 'key')} in ${figure(from)} buckets ${why}, so a second table of ${figure(to)} is made. The keys will move a bucket at a time.`;
+    return `${counted(entries, entry)} in ${figure(from)} buckets ${why}, so a second table of ${figure(to)} is made. The ${entry}s will move a bucket at a time.`;
   },
-  'resize-put-off': ({ entries, buckets, reason }) =>
-    `${counted(entries, 'key')} in ${figure(buckets)} buckets make a full table, but ${reason === 'maxmemory' ? 'a larger one would not fit under maxmemory' : 'resizing is switched off'}, so the chains grow instead.`,
-  'bucket-moved': ({ bucket, count, moves, left }) => {
+  'resize-put-off': ({ entries, buckets, reason }, entry) =>
+    `${counted(entries, entry)} in ${figure(buckets)} buckets make a full table, but ${reason === 'maxmemory' ? 'a larger one would not fit under maxmemory' : 'resizing is switched off'}, so the chains grow instead.`,
+  'bucket-moved': ({ bucket, count, moves, left }, entry) => {
     const listed = moves.map((move) => `"${move.key}" to ${move.bucket}`).join(', ');
     const more = count > moves.length ? ` and ${figure(count - moves.length)} more` : '';
-    return `Old bucket ${bucket} moves to the new table: ${listed}${more}. That leaves ${counted(left, 'key')} to move.`;
+    return `Old bucket ${bucket} moves to the new table: ${listed}${more}. That leaves ${counted(left, entry)} to move.`;
   },
   'resize-finished': ({ buckets }) =>
     `The old table is empty, so it is dropped and the new one, of ${figure(buckets)} buckets, takes its place.`,
@@ -105,11 +105,11 @@ const SENTENCES: Sentences<TraceEvent> = {
 
   'key-filtered': ({ key, by, wanted }) =>
     `"${key}" ${by === 'match' ? `does not match "${wanted}"` : `is not of type "${wanted}"`}, so it is left out. It still counts towards COUNT.`,
-  'page-ended': ({ cursor, examined, count }) => {
-    const seen = `The page ends after ${counted(examined, 'key')}`;
+  'page-ended': ({ cursor, examined, count }, entry) => {
+    const seen = `The page ends after ${counted(examined, entry)}`;
     if (cursor === 0) return `${seen}, because the cursor is back at 0: the scan is over.`;
     const why =
-      examined >= count ? `that is enough for COUNT ${count}` : 'it has taken ten steps for each key asked for';
+      examined >= count ? `that is enough for COUNT ${count}` : `it has taken ten steps for each ${entry} asked for`;
     return `${seen}, because ${why}. The scan goes on from cursor ${cursor}.`;
   },
   'keys-listed': ({ examined, matched }) =>
@@ -163,7 +163,7 @@ const SENTENCES: Sentences<TraceEvent> = {
 
 export const STEP_KINDS = Object.keys(SENTENCES) as TraceEvent['kind'][];
 
-/** What happened, and why. */
-export function sentenceFor(event: TraceEvent): string {
-  return (SENTENCES[event.kind] as (event: TraceEvent) => string)(event);
+/** What happened, and why. `entry` is what the table on show holds. */
+export function sentenceFor(event: TraceEvent, entry = 'key'): string {
+  return (SENTENCES[event.kind] as (event: TraceEvent, entry: string) => string)(event, entry);
 }

@@ -40,7 +40,7 @@ export class StepLog {
   }
 
   add(event: TraceEvent, view: View): void {
-    this.steps.push({ event, sentence: sentenceFor(event), view });
+    this.steps.push({ event, sentence: sentenceFor(event, view.dict.entryName), view });
   }
 
   take(): Steps {

@@ -28,6 +28,7 @@ import { marksOf } from './views/marks.js';
 import { slotsView } from './views/slots.js';
 import { dictView } from './views/tables.js';
 import type { KeyNote, ScanView, View } from './views/types.js';
+import { entryNameOf } from './views/values.js';
 
 const DATABASES_SHOWN = 16;
 
@@ -128,6 +129,7 @@ export class Watcher {
         dict: {
           ...dictView(dict, this.lastPlaces, noteOn),
           insideKey: this.isInsideValue ? label(this.key) : undefined,
+          entryName: this.isInsideValue ? entryNameOf(this.value) : undefined,
           slot: db.contents.keys.slotCount > 1 ? slotOf(this.key) : undefined,
         },
         marked,
@@ -159,7 +161,8 @@ export class Watcher {
     const { db, key } = this.lastScanned;
     const scanned = key === undefined ? db.contents.keys : tableIn(db.contents.peek(key));
     const elsewhere = { db: db.index, insideKey: key && label(key) };
-    return this.scans.shown(scanned).map((scan) => ({ ...scan.view(), elsewhere }));
+    const entryName = key === undefined ? undefined : entryNameOf(db.contents.peek(key));
+    return this.scans.shown(scanned).map((scan) => ({ ...scan.view(), elsewhere, entryName }));
   }
 
   private report(make: () => TraceEvent): void {

@@ -254,3 +254,12 @@ describe.each(lessons)('$name', (lesson) => {
     expect(lesson.sources.filter((path) => !existsSync(path))).toEqual([]);
   });
 });
+
+test('no skiplist question comes with the marks of a search that its set-up made', () => {
+  const lesson = lessons.find(({ name }) => name === 'skiplist')!;
+  const views = play(lesson).filter((_, i) => lesson.stages[i].setup.length > 0);
+  expect(views.map(({ before: { skiplist } }) => [skiplist.path, skiplist.nodes.length])).toEqual([
+    [[], 13],
+    [[], 7],
+  ]);
+});

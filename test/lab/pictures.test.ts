@@ -69,3 +69,21 @@ test('an SVG has the words of the picture, and markup in a key or a caption stay
   expect(drawSvg(view, { panels: ['deadlines'] })).not.toContain('bucket');
   expect(() => drawSvg(view, { panels: ['table'] })).toThrow("Unknown panel 'table'");
 });
+
+test.each([
+  ['HSET big f$i x', 'HSCAN', 'field'],
+  ['SADD big m$i', 'SSCAN', 'member'],
+  ['ZADD big 1 m$i', 'ZSCAN', 'member'],
+])('the table that %s fills is not said to hold keys', (write, scan, entry) => {
+  const limits = ['hash', 'set', 'zset'].map((type) => `CONFIG SET ${type}-max-listpack-entries 0`);
+  const { lab, run } = labAfter(limits);
+  const writes = Array.from({ length: 12 }, (_, i) => write.replace('$i', String(i)));
+  const inside = run(...writes, `${scan} big 0 COUNT 2`).filter(({ view }) => view.dict.insideKey === 'big');
+  const words = inside.map(({ sentence, view }) => `${sentence}\n${drawn(view, 'tables')}`).join('\n');
+  expect(words).not.toMatch(/\bkeys?\b/);
+  expect(words).toContain(`${entry}s in 4 buckets make a full table`);
+  expect(words).toMatch(new RegExp(`The page ends after \\d+ ${entry}s`));
+  run('GET other');
+  expect(drawn(lab.view(), 'tables')).toContain('Database 0: 1 key');
+  expect(lab.view().scans[0].entryName).toBe(entry);
+});

@@ -82,7 +82,7 @@ test.each([
   const { lab, run } = labAfter([...FILLED, '.for 1 200 SADD big m$i', scan]);
   const [before] = lab.view().scans;
   run(other);
-  expect(lab.view().scans).toEqual([{ ...before, elsewhere }]);
+  expect(lab.view().scans).toEqual([{ ...before, elsewhere, entryName: elsewhere.insideKey && 'member' }]);
   run('FLUSHALL');
   expect(lab.view().scans).toEqual([]);
 });

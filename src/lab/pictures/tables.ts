@@ -43,7 +43,7 @@ function drawTable(view: View, name: TableName, title: string): { head: Row[]; r
       ...flagsAt(view, name, bucket).map((flag) => styled('flag', `  ← ${flag}`)),
     ];
   });
-  const sizes = `${title}: ${counted(entryCount, 'key')}, ${counted(bucketCount, 'bucket')}`;
+  const sizes = `${title}: ${counted(entryCount, view.dict.entryName ?? 'key')}, ${counted(bucketCount, 'bucket')}`;
   if (load === undefined) return { head: [heading(sizes)], rows };
   const marks = load.map((mean) => LOAD_MARKS[Math.ceil(Math.min(1, mean / FULL_LOAD) * (LOAD_MARKS.length - 1))]);
   return {

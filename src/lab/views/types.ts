@@ -25,6 +25,8 @@ export interface TableView {
 export interface DictView {
   /** The key whose value holds this table; undefined for the table of the keys themselves. */
   insideKey?: string;
+  /** With `insideKey`: what that value's entries are called. */
+  entryName?: string;
   /** In a cluster each slot has a table of its own. */
   slot?: number;
   main: TableView;
@@ -41,6 +43,8 @@ export interface ScanView {
   slot?: number;
   /** Only if it is a scan of another table than the one in `dict`. */
   elsewhere?: { db: number; insideKey?: string };
+  /** With `elsewhere.insideKey`: what that value's entries are called. */
+  entryName?: string;
   /** How many bits number the buckets now. */
   bits: number;
   isFinished: boolean;

@@ -9,6 +9,7 @@ import { SetValue } from '../../values/set/set.js';
 import { SortedSetValue } from '../../values/sorted-set/sorted-set.js';
 import type { Limit } from '../events.js';
 import { label } from '../labels.js';
+import { ELEMENT_NAMES } from '../wording.js';
 import type { FieldsView, ValueView } from './types.js';
 
 const ENTRIES_SHOWN = 12;
@@ -20,6 +21,11 @@ export type Convertible = HashValue | SetValue | SortedSetValue | ListValue;
 
 export function isConvertible(value: unknown): value is Convertible {
   return [HashValue, SetValue, SortedSetValue, ListValue].some((type) => value instanceof type);
+}
+
+/** A field or a member. */
+export function entryNameOf(value: unknown): string | undefined {
+  return isConvertible(value) ? ELEMENT_NAMES[value.type] : undefined;
 }
 
 function isCompact({ encoding }: Convertible): boolean {
