@@ -4,17 +4,20 @@ import { relative, sep } from 'node:path';
 /** What a test file loads before its first connection. The first is the part of the core that the second needs. */
 const BEFORE_THE_ENGINE = {
   host: 'base/address base/host-time api/test-run profiles/names bundled/names',
-  switch: 'node/switch/ node/read-bytes',
+  switch:
+    'node/switch/ node/read-bytes node/runners/index node/runners/mocha node/runners/preset node/runners/test-files',
 };
 
-/** The few files among the lazy ones that an entry passes on, or that are asked whether their feature is in use. */
+/** What leads the switch's first connection to an engine. */
+const ROUTES = `
+  node/routes node/shared-engines node/node-addresses node/cluster-detection node/host node/races/following`;
+
+/** The few files among the lazy ones that an entry passes on, or that every engine uses as it starts or closes. */
 const AT_THE_START = `
-  commands/admin/flags commands/dumps/start-up commands/dumps/shutdown commands/dumps/append-only
-  commands/replication/service commands/scripting/sha1
-  cluster/member cluster/served-keys replication/replication replication/group
-  modules/catalogue modules/define modules/results bundled/*/methods bundled/bloom/*/methods bundled/bloom/requests
+  commands/admin/flags commands/dumps/start-up commands/dumps/shutdown commands/replication/service
+  modules/catalogue modules/define modules/results
   profiles/catalogue profiles/disabling profiles/redis-8.8/index profiles/redis-8.8/absent-forms
-  rdb/dump-formats rdb/format rdb/errors persistence/aof/errors
+  rdb/dump-formats rdb/format rdb/errors persistence/aof/errors testing/target
   ../node_modules/denque/`;
 
 /**
@@ -22,9 +25,22 @@ const AT_THE_START = `
  * A family lies with its type of value, so that its commands do not call across chunks.
  */
 export const LAZY = {
-  modules: 'modules/ values/module/rdb',
+  client: `
+    api/client api/connection api/decode api/sender api/lazy-prototype api/transaction api/scan-iterators api/subscriber
+    api/monitoring protocol/any-reply api/commands/index api/commands/keys api/commands/databases api/commands/connection
+    api/commands/strings api/commands/hashes api/commands/lists api/commands/sets api/commands/sorted-set*`,
+  'more-methods': 'api/commands/ api/module-methods',
+  'bundled-methods':
+    'bundled/methods bundled/*/methods bundled/bloom/*/methods bundled/bloom/requests bundled/checks bundled/request',
+  modules: 'modules/ values/module/ base/exact-text',
   dumps: 'commands/dumps/ persistence/ rdb/ values/types values/*/type values/*/rdb* values/*/fixture server/effects/',
   keys: 'commands/keys/ commands/databases/ commands/transactions/',
+  waiting: 'server/blocking/blocking server/transactions/watches server/key-registry server/clients/pause',
+  picking: `
+    base/glob base/unsigned commands/scanning commands/multi-pop cluster/served-keys
+    structures/table-filter structures/sorted-list`,
+  'rare-strings':
+    'commands/strings/rare commands/strings/bounded-counter commands/strings/lcs base/lcs base/long-double',
   hashes: 'commands/hashes/ values/hash/',
   lists: 'commands/lists/ values/list/',
   sets: 'commands/sets/ values/set/',
@@ -33,24 +49,25 @@ export const LAZY = {
   bits: 'commands/bitmaps/ commands/hyperloglog/ values/hyperloglog/ values/bits',
   geo: 'commands/geo/ base/geo* base/rounded-trig',
   sort: 'commands/sort/ base/partial-sort',
-  digests: 'base/xxh3 base/lcs base/murmur ../node_modules/@noble/hashes/',
+  digests: 'base/xxh3 base/murmur commands/scripting/sha1 ../node_modules/@noble/hashes/',
   seldom: `
     server/limits/heap-limit server/limits/memory-limit keyspace/eviction server/observing/monitors
-    server/clients/idle-timeout structures/probe structures/table-view structures/tuned-table structures/dict-options
-    api/restart`,
+    structures/probe structures/table-view structures/tuned-table structures/dict-options
+    server/network/exchanges protocol/format api/restart`,
   wasm: '../node_modules/xxhash-wasm/',
   connections: `
-    commands/connection/ commands/clients/ commands/tracking/ commands/pubsub/ server/messages/ server/clients/session*
-    server/clients/client-description protocol/encode protocol/request-parser protocol/inline protocol/format server/network/ api/subscription*`,
-  acl: 'commands/acl/ server/acl/ bundled/absent',
-  info: 'commands/admin/info/ commands/admin/memory-figures commands/admin/observing commands/replication/info server/observing/hot-keys',
+    commands/connection/ commands/clients/ commands/tracking/ server/clients/session* server/clients/client-description
+    server/clients/idle-timeout protocol/encode protocol/request-parser protocol/inline server/network/`,
+  messages: 'commands/pubsub/ server/messages/ api/subscription*',
+  notes: 'profiles/notes profiles/facts profiles/options profiles/*/arrivals bundled/absent server/acl/vocabulary',
+  acl: 'commands/acl/ server/acl/',
+  info: 'commands/admin/info/ commands/admin/memory-figures commands/admin/sampled-timing commands/replication/info replication/history',
   debug: 'commands/admin/debug/',
-  admin: 'commands/admin/',
+  admin: 'commands/admin/ server/observing/hot-keys',
   scripting: 'commands/scripting/',
   lua: 'lua/ ../node_modules/luaparse/',
-  replication: 'commands/replication/ commands/sentinel/ replication/ sentinel/',
-  cluster: 'commands/cluster/ cluster/ api/cluster-*',
-  notes: 'profiles/notes profiles/facts profiles/options profiles/*/arrivals',
+  replication: 'commands/replication/ commands/sentinel/ replication/ sentinel/ api/replica-set',
+  cluster: 'commands/cluster/ cluster/ api/cluster*',
   profiles: 'profiles/',
   re2: '../node_modules/re2js/',
   json: 'bundled/json/ ../node_modules/jsonc-parser/',
@@ -58,7 +75,11 @@ export const LAZY = {
   'time-series': 'bundled/time-series/',
   arrays: 'bundled/arrays/',
   'vector-sets': 'bundled/vector-sets/',
+  faults: 'testing/faults/ testing/support testing/added-nodes',
 };
+
+/** These functions return undefined for a server that has not used their feature, so a call need not load their chunk. */
+export const QUESTIONS = ['memberOf', 'replicationOf', 'groupOf'];
 
 /** The rest of the core is one chunk, so that the speed of a command does not depend on where a bundler would cut. */
 const ENGINE = `
@@ -85,6 +106,7 @@ export const ESM_CHUNKS = { groups: [...Object.entries(BEFORE_THE_ENGINE), ['eng
 
 const commonJs = [
   ...Object.entries(BEFORE_THE_ENGINE),
+  ['routes', ROUTES],
   ['engine', AT_THE_START],
   ...Object.entries(LAZY),
   ['engine', ENGINE],

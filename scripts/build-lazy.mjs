@@ -6,7 +6,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
-import { isOfTheCore, LAZY } from './build-chunks.mjs';
+import { isOfTheCore, LAZY, QUESTIONS } from './build-chunks.mjs';
 import { loadedFiles } from './build-one-copy.mjs';
 
 const IMPORT = /^(?:(?:const|let) ([\w$]+) = )?require\(["']([^"']+)["']\);\n/gm;
@@ -17,34 +17,20 @@ const chunkNameOf = (path) => /^\..*\/([^/]+)\.cjs$/.exec(path)?.[1];
 const usesOf = (variable) => new RegExp(`(?<![\\w$])${variable.replaceAll('$', '\\$')}\\.([\\w$]+)`, 'g');
 
 /**
- * Jest refuses a `require` between tests and after them, where a command that nobody awaited may still run. So under
- * Jest this takes its place, and evaluates a lazy chunk among the test's own globals. Its text is copied into the build.
+ * Three uses only ask whether a feature is in use: `server.used(Feature)`, `instanceof Feature`, and a call of one of
+ * the questions. They load nothing, since the answer is no until something else has loaded the chunk.
  */
-function requireBesideJest(ofJest, { readFileSync }, folder, loaded, lazy) {
-  const nameOf = (path) => /^\..*\/([^/]+)\.cjs$/.exec(path)?.[1];
-  function load(path) {
-    const name = nameOf(path);
-    const file = `${folder}/${name}.cjs`;
-    if (loaded[`chunks/${name}.cjs`] || !lazy.includes(name)) return loaded[`chunks/${name}.cjs`] ?? ofJest(file);
-    const chunk = { exports: {}, require: ofJest };
-    const source = `${readFileSync(file, 'latin1')}\n//# sourceURL=${file}`;
-    new Function('module', 'exports', 'require', source)(chunk, chunk.exports, load);
-    return chunk.exports;
-  }
-  return (path) => (lazy.includes(nameOf(path)) ? load(path) : ofJest(path));
-}
-
-function withoutJest(manifest, { isEntry }) {
-  const folder = isEntry ? "__dirname + '/chunks'" : '__dirname';
-  const parameters = `require, jest.requireActual('node:fs'), ${folder}, ${loadedFiles(manifest)}, ${JSON.stringify(Object.keys(LAZY))}`;
-  return `if (typeof jest !== 'undefined') require = (${requireBesideJest})(${parameters});\n`;
-}
-
 function loadedAtUse(code, statement, variable, path) {
   if (variable === undefined) return code.replace(statement, '');
-  return code
-    .replace(statement, () => `let ${variable};\n`)
-    .replace(usesOf(variable), (_, name) => `(${variable} ??= require("${path}")).${name}`);
+  const ifLoaded = `(${variable} ??= loadedFiles["chunks/${chunkNameOf(path)}.cjs"])?`;
+  function use(_, name, at, text) {
+    const before = text.slice(Math.max(0, at - 12), at);
+    if (before.endsWith(' instanceof ')) return `(${ifLoaded}.${name} ?? NotLoaded)`;
+    const isCalled = text[at + variable.length + 1 + name.length] === '(';
+    if (before.endsWith('.used(') || (isCalled && QUESTIONS.includes(name))) return `${ifLoaded}.${name}`;
+    return `(${variable} ??= require("${path}")).${name}`;
+  }
+  return code.replace(statement, () => `let ${variable};\n`).replace(usesOf(variable), use);
 }
 
 /** A constant is as quick to reach as something in the same chunk. A property of so large an object is not. */
@@ -67,8 +53,9 @@ function rewrite(manifest, source, chunk) {
   }
   const stray = rewritten.find((variable) => new RegExp(`(?<!let )\\b${variable}\\b(?! \\?\\?=)`).test(code));
   if (stray) throw new Error(`${chunk.fileName} uses ${stray} in a way that scripts/build-lazy.mjs does not know`);
-  if (!Object.hasOwn(LAZY, chunk.name)) {
-    code = code.replace(/^let require_\w+;$/m, (first) => withoutJest(manifest, chunk) + first);
+  if (code.includes('loadedFiles[')) {
+    const declarations = `const loadedFiles = ${loadedFiles(manifest)};\nclass NotLoaded {}\n`;
+    code = code.replace(/^let require_\w+;$/m, (first) => declarations + first);
   }
   // Nothing that the core exports is ever assigned again, and hundreds of getters are slow to make.
   if (isOfTheCore(chunk.name)) code = code.replace(GETTER, 'exports.$1 = $2;');

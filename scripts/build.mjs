@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { build } from 'rolldown';
 import { COMMONJS_CHUNKS, ESM_CHUNKS, PACKAGES_OF_THE_CORE } from './build-chunks.mjs';
+import { besideJest, IS_UNDER_JEST } from './build-jest.mjs';
 import { checkNoCircle, loadAtFirstUse } from './build-lazy.mjs';
 import { notices } from './build-notices.mjs';
 import { runOnce, writeWrapper } from './build-one-copy.mjs';
@@ -25,12 +26,12 @@ const entries = Object.fromEntries(
 const COMMONJS_ONLY = { jest: 'src/node/jest.ts', runners: 'src/node/runners/index.ts', child: 'src/node/child.ts' };
 
 /** Under `jest.mock('ioredis', …)` the entry that is the mock must still load the real client. */
-const LOAD_UNMOCKED = "if (typeof jest !== 'undefined') require = jest.requireActual;";
+const LOAD_UNMOCKED = `if (${IS_UNDER_JEST}) require = jest.requireActual;`;
 /**
  * node-redis binds a function to its async context as it loads. That holds nothing open, but Jest lists it as an open
  * handle, so under Jest the function is left unbound.
  */
-const LOAD_UNBOUND = `if (typeof jest !== 'undefined') {
+const LOAD_UNBOUND = `if (${IS_UNDER_JEST}) {
   const binding = jest.spyOn(require('node:async_hooks').AsyncResource, 'bind').mockImplementation((task) => task);
   try { require('redis/dist/index.js'); } finally { binding.mockRestore(); }
 }`;
@@ -49,7 +50,7 @@ const COMMONJS = {
   strict: true,
   codeSplitting: COMMONJS_CHUNKS,
   chunkFileNames: 'chunks/[name].cjs',
-  intro: (chunk) => surroundings(chunk).intro ?? '',
+  intro: (chunk) => `${surroundings(chunk).intro ?? ''}\n${chunk.isEntry ? besideJest(manifest) : ''}`,
   outro: (chunk) => surroundings(chunk).outro ?? '',
 };
 const PASSED_ON = { ioredis: 'ioredis/built/index.js', 'node-redis': 'redis/dist/index.js' };

@@ -1,5 +1,5 @@
 export type { Client } from './api/client.js';
-export { type AddNodeOptions, type Cluster, type ClusterOptions, createCluster } from './api/cluster.js';
+export type { AddNodeOptions, Cluster, ClusterOptions } from './api/cluster.js';
 export type { ClusterNode } from './api/cluster-node.js';
 export type { SlotMove } from './api/cluster-slot-move.js';
 export type { ScanOptions } from './api/commands/keys.js';
@@ -8,9 +8,10 @@ export type { StreamEntry } from './api/commands/stream-replies.js';
 export type { SetOptions } from './api/commands/strings.js';
 export type { Fields } from './api/decode.js';
 export { type Clock, createEngine, type Engine, type EngineOptions } from './api/engine.js';
+export { createCluster, createReplicaSet } from './api/groups.js';
 export { keySlot } from './api/key-slot.js';
 export type { MonitoredCommand } from './api/monitoring.js';
-export { createReplicaSet, type ReplicaSet } from './api/replica-set.js';
+export type { ReplicaSet } from './api/replica-set.js';
 export type { ReplicaSetOptions } from './api/replica-set-options.js';
 export type { StopOptions } from './api/restart.js';
 export type { Message, PatternMessage } from './api/subscriber.js';

@@ -17,7 +17,6 @@ import { SlotMove } from './cluster-slot-move.js';
 import { TEXT_VIEW } from './decode.js';
 import { type Clock, ENGINE_OPTIONS, Engine, type EngineOptions, ONE_COPY } from './engine.js';
 import { keySlot } from './key-slot.js';
-import type { ModuleList, WithModules } from './module-methods.js';
 import { checkWhole } from './replica-set-options.js';
 
 export interface ClusterOptions extends EngineOptions {
@@ -210,14 +209,6 @@ export class Cluster {
 
 function checkNodeCount(count: number): void {
   if (count > MOST_MASTERS) throw new RangeError(`A cluster has at most ${MOST_MASTERS} nodes, replicas included`);
-}
-
-export function createCluster<const Modules extends ModuleList>(
-  options: ClusterOptions & { modules: Modules },
-): WithModules<Cluster, Modules>;
-export function createCluster(options?: ClusterOptions): Cluster;
-export function createCluster(options: ClusterOptions = {}): Cluster {
-  return new Cluster(options);
 }
 
 /** @internal */

@@ -7,6 +7,7 @@ import { saveOrThrow } from '../commands/dumps/saving.js';
 import { savesByRule } from '../commands/dumps/shutdown.js';
 import { followPersistence } from '../commands/dumps/start-up.js';
 import { followConfiguredMaster, useReplication } from '../commands/replication/service.js';
+import { ownModulesOf } from '../modules/catalogue.js';
 import { catalogueFor } from '../profiles/catalogue.js';
 import { withoutCommands } from '../profiles/disabling.js';
 import type { ProfileName } from '../profiles/names.js';
@@ -112,7 +113,7 @@ export class Engine {
     const commands = withoutCommands(catalogue.commands, options.disabledCommands);
     this.profile = catalogue.release.profile as ProfileName;
     // Now, so that a method whose name is taken is reported with the modules' other faults.
-    classesFor(catalogue);
+    if (ownModulesOf(catalogue).length > 0) classesFor(catalogue);
     const server = new Server(catalogue, {
       seed: this.seed,
       clock,

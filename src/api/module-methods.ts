@@ -1,6 +1,7 @@
 import { bytesToArray, bytesToText } from '../base/bytes.js';
 import type { ModuleOptions } from '../bundled/choice.js';
-import { BUNDLED, type Bundled } from '../bundled/index.js';
+import { METHODS_BY_MODULE } from '../bundled/methods.js';
+import type { BundledModuleName } from '../bundled/names.js';
 import type { MethodDefinitions, MethodRequest, Module } from '../modules/definition.js';
 import { type AnyReply, anyReply } from '../protocol/any-reply.js';
 import type { Client } from './client.js';
@@ -79,22 +80,10 @@ function methodFor(name: string, define: MethodDefinitions[string]): (...args: n
   };
 }
 
-type Registry = typeof BUNDLED;
-
 /** The typed methods of the bundled modules. */
-export type BundledCommands<T, Q> = Typed<
-  Intersection<
-    | { [Name in keyof Registry]: Registry[Name] extends Bundled ? Registry[Name]['methods'] : never }[keyof Registry]
-    | object
-  >,
-  T,
-  Q
->;
+export type BundledCommands<T, Q> = Typed<Intersection<(typeof METHODS_BY_MODULE)[BundledModuleName]>, T, Q>;
 
-const BUNDLED_METHODS: MethodDefinitions = Object.assign(
-  {},
-  ...Object.values<Bundled>(BUNDLED).map(({ methods }) => methods),
-);
+const BUNDLED_METHODS: MethodDefinitions = Object.assign({}, ...Object.values(METHODS_BY_MODULE));
 
 function addMethod({ prototype }: { prototype: object }, name: string, define: MethodDefinitions[string]): void {
   Object.defineProperty(prototype, name, { value: methodFor(name, define), writable: true, configurable: true });

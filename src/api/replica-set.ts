@@ -9,7 +9,6 @@ import { Watch } from '../sentinel/watch.js';
 import type { Server } from '../server/server.js';
 import { advanceTogether } from '../server/time/together.js';
 import { type Clock, Engine, type EngineOptions, ONE_COPY } from './engine.js';
-import type { ModuleList, WithModules } from './module-methods.js';
 import { checkWhole, type ReplicaSetOptions, readSetOptions, type Shape } from './replica-set-options.js';
 import { startServer } from './restart.js';
 
@@ -178,14 +177,6 @@ export class ReplicaSet<Node extends Engine = Engine> {
   private oneOrAll(engine: Engine | undefined): Server[] {
     return engine === undefined ? this.group.neighbours.servers : [this.serverOf(engine)];
   }
-}
-
-export function createReplicaSet<const Modules extends ModuleList>(
-  options: ReplicaSetOptions & { modules: Modules },
-): ReplicaSet<WithModules<Engine, Modules>>;
-export function createReplicaSet(options?: ReplicaSetOptions): ReplicaSet;
-export function createReplicaSet(options: ReplicaSetOptions = {}): ReplicaSet {
-  return new ReplicaSet(options);
 }
 
 /** @internal */

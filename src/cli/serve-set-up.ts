@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import { type Cluster, createCluster } from '../api/cluster.js';
+import type { Cluster } from '../api/cluster.js';
 import { createEngine, type Engine } from '../api/engine.js';
-import { createReplicaSet, type ReplicaSet } from '../api/replica-set.js';
+import { createCluster, createReplicaSet } from '../api/groups.js';
+import type { ReplicaSet } from '../api/replica-set.js';
 import { type Bytes, bytesToText } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { AclFile, declaredUser, loadUsers } from '../commands/acl/file.js';

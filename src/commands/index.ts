@@ -22,6 +22,7 @@ import { sortFamily } from './sort/index.js';
 import { sortedSetFamily } from './sorted-sets/index.js';
 import { streamFamily } from './streams/index.js';
 import { stringFamily } from './strings/index.js';
+import { rareStringFamily } from './strings/rare.js';
 import { trackingFamily } from './tracking/index.js';
 import { transactionFamily } from './transactions/index.js';
 
@@ -37,7 +38,8 @@ export const FAMILIES: readonly LazyFamily[] = [
   { names: /^flush|^dbsize|^swapdb/, load: () => databaseFamily },
   { names: /^(?:ping|echo|select|auth|hello|reset|quit)$/, load: () => connectionFamily },
   { names: /^(?:multi|exec|discard|watch|unwatch)$/, load: () => transactionFamily },
-  { names: /^[mp]?[gs]et(?!bit)|^incr|^decr|^(?:digest|delex|substr|strlen|append|lcs)$/, load: () => stringFamily },
+  { names: /^[mp]?[gs]et(?!bit)|^incr(?!ex)|^decr|^(?:digest|delex|substr|strlen|append)$/, load: () => stringFamily },
+  { names: /^(?:increx|lcs)$/, load: () => rareStringFamily },
   { names: /^bit|bit$/, load: () => bitmapFamily },
   { names: /^pf/, load: () => hyperLogLogFamily },
   { names: /^h(?!ello|otkeys)/, load: () => hashFamily },

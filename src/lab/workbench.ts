@@ -1,7 +1,8 @@
-import { type Cluster, createCluster } from '../api/cluster.js';
+import type { Cluster } from '../api/cluster.js';
 import type { SlotMove } from '../api/cluster-slot-move.js';
 import { type Clock, createEngine, type Engine, type EngineOptions } from '../api/engine.js';
-import { createReplicaSet, type ReplicaSet } from '../api/replica-set.js';
+import { createCluster, createReplicaSet } from '../api/groups.js';
+import type { ReplicaSet } from '../api/replica-set.js';
 import type { Bytes } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { slotOf } from '../base/slots.js';

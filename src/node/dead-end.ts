@@ -1,7 +1,8 @@
 // Where the switch sends a client that has escaped. A refused client would retry for ever: its test would time out, and
 // the process would never end. Here it connects, and each of its commands fails at once with the reason.
-import { type Cluster, createCluster } from '../api/cluster.js';
+import type { Cluster } from '../api/cluster.js';
 import { createEngine } from '../api/engine.js';
+import { createCluster } from '../api/groups.js';
 import { bytesFromText, lowerCase } from '../base/bytes.js';
 import { ReplyError } from '../base/errors.js';
 import { Interception } from '../server/interception.js';

@@ -1,7 +1,8 @@
 // The engines, clusters and replica sets that clients find by address.
 
-import { type Cluster, checkCluster, createCluster } from '../api/cluster.js';
+import { type Cluster, checkCluster } from '../api/cluster.js';
 import { createEngine, type Engine, type EngineOptions, serverOf } from '../api/engine.js';
+import { createCluster } from '../api/groups.js';
 import { checkReplicaSet, ReplicaSet } from '../api/replica-set.js';
 import { DEFAULT_SET_NAME } from '../api/replica-set-options.js';
 import { type RaceRun, testRun } from '../api/test-run.js';

@@ -8,22 +8,23 @@ import { expect, test } from 'vitest';
 async function loadedBy(...steps: string[]): Promise<string[]> {
   const program = `
     let keyspace, engine, redis, seen = 0;
-    for (const step of ${JSON.stringify(steps)}) {
-      eval(step);
+    (async () => { for (const step of ${JSON.stringify(steps)}) {
+      await eval(step);
       const files = Object.keys(require.cache).slice(seen);
       seen += files.length;
       const names = files.map((file) => /node_modules.((?:@\\w+.)?[\\w-]+)|([\\w-]+)\\.cjs$/.exec(file).slice(1).join(''));
       console.log([...new Set(names)].sort().join(' '));
-    }`;
+    } })();`;
   const { stdout } = await promisify(execFile)(process.execPath, ['--eval', program]);
   return stdout.split('\n').slice(0, -1);
 }
 
-const START = "keyspace = require('keyspace-engine'); engine = keyspace.createEngine(); redis = engine.connect();";
+const START =
+  "keyspace = require('keyspace-engine'); engine = keyspace.createEngine(); void (redis = engine.connect());";
 
 test('a first GET loads the core alone, and so do SET and closing', async () => {
   expect(await loadedBy(`${START} redis.get('k')`, "redis.set('k', 'v', { ex: 1 }); engine.close()")).toEqual([
-    'engine host index rolldown-runtime',
+    'client engine host index rolldown-runtime',
     '',
   ]);
 });
@@ -31,8 +32,10 @@ test('a first GET loads the core alone, and so do SET and closing', async () => 
 test('each feature is loaded at its first use', async () => {
   const expected = {
     "redis.hset('h', { a: 1 })": 'hashes',
-    "redis.scan('0')": 'keys',
-    "redis.call('HELLO', 3)": 'acl connections',
+    "redis.ttl('h')": 'keys',
+    "redis.scan('0')": 'picking',
+    'redis.xadd': 'bundled-methods more-methods',
+    "redis.call('HELLO', 3)": 'connections',
     "redis.call('EVAL', 'return 1', 0)": 'digests lua scripting',
     "redis.jsonSet('j', '$', 1)": 'json modules',
     "redis.call('TS.ADD', 't', 1, 1)": 'time-series',
@@ -44,17 +47,46 @@ test('each feature is loaded at its first use', async () => {
 });
 
 test('serving a connection does not load every family', async () => {
-  const step = `require('keyspace-engine/node').listen(engine, { port: 0 }).then(({ port }) => {
+  const step = `require('keyspace-engine/node').listen(engine, { port: 0 }).then(({ port }) => new Promise((done) => {
     const socket = require('node:net').connect(port, '127.0.0.1').on('data', () => {
-      console.log(Object.keys(require.cache).map((file) => require('node:path').basename(file, '.cjs')).join(' '));
       socket.destroy();
-      engine.close();
+      done(engine.close());
     });
     socket.write('GET k\\r\\n');
-  })`;
-  const loaded = (await loadedBy(START, step))[2].split(' ');
+  }))`;
+  const loaded = (await loadedBy(START, step))[1].split(' ');
   expect(loaded).toContain('connections');
   expect(loaded.filter((name) => ['lua', 'streams', 'geo', 'json'].includes(name))).toEqual([]);
+});
+
+const IOREDIS = 'redis = new keyspace(url); redis.get("k").then(() => redis.quit())';
+const NODE_REDIS =
+  'redis = keyspace.createClient({ url }); redis.connect().then(() => redis.get("k")).then(() => redis.close())';
+
+// The newer clients try a subcommand that Redis lacks, and the notes say why it is unknown.
+test.each([
+  ['ioredis', IOREDIS, 'connections engine info notes routes routes2'],
+  ['ioredis5', IOREDIS, 'connections engine info routes routes2'],
+  ['redis', NODE_REDIS, 'connections engine notes routes routes2'],
+  ['redis5', NODE_REDIS, 'connections engine routes routes2'],
+])('through the switch, %s connects and runs a GET with no feature loaded', async (client, use, expected) => {
+  const decoy = `const decoy = require('node:net').createServer().unref();
+    new Promise((done) => decoy.listen(0, '127.0.0.1', done)).then(() => {
+      globalThis.url = process.env.REDIS_URL = 'redis://127.0.0.1:' + decoy.address().port;
+    })`;
+  const loaded = await loadedBy(decoy, "require('keyspace-engine/register')", `keyspace = require('${client}')`, use);
+  expect([loaded[1], loaded[3]]).toEqual(['host register rolldown-runtime switch', expected]);
+});
+
+test('INFO loads none of the features that it reports on, and sees them once they are used', async () => {
+  const count = "require('node:assert').match(redis.call('INFO'), /number_of_cached_scripts:1/)";
+  const loaded = await loadedBy(START, "redis.call('INFO')", "redis.call('SCRIPT', 'LOAD', 'return 1')", count);
+  expect([loaded[1], loaded[3]]).toEqual(['connections info', '']);
+});
+
+test('a reset between tests loads neither clusters nor replication', async () => {
+  const step = "keyspace = require('keyspace-engine/node'); keyspace.sharedEngine(); keyspace.resetSharedEngines()";
+  expect((await loadedBy(step))[0]).not.toMatch(/cluster|replication|scripting|dumps|client/);
 });
 
 test('snapshots load neither Lua nor a module', async () => {

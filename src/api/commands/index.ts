@@ -1,3 +1,4 @@
+import { inheritAtFirstUse } from '../lazy-prototype.js';
 import { addBundledMethods, type BundledCommands } from '../module-methods.js';
 import { CommandSender, mixIn } from '../sender.js';
 import { AclCommands } from './acl.js';
@@ -50,29 +51,36 @@ export interface Commands<T, Q>
 export abstract class Commands<T, Q> extends CommandSender<T, Q> {}
 
 // V8 takes six times as long to add some hundreds of methods to a class's prototype as to an object that becomes one.
-const methods = { prototype: Object.create(CommandSender.prototype) };
-mixIn(methods, [
+const usual = Object.create(null);
+mixIn({ prototype: usual }, [
   KeyCommands,
   DatabaseCommands,
   ConnectionCommands,
   StringCommands,
-  BitmapCommands,
-  HyperLogLogCommands,
   HashCommands,
   ListCommands,
   SetCommands,
-  SortCommands,
   SortedSetCommands,
-  GeoCommands,
-  StreamCommands,
-  PubSubCommands,
-  TrackingCommands,
-  ClientCommands,
-  AdminCommands,
-  ScriptingCommands,
-  AclCommands,
-  ClusterCommands,
-  DumpCommands,
 ]);
-addBundledMethods(methods);
-Object.setPrototypeOf(Commands.prototype, methods.prototype);
+
+// Two thirds of the methods are for features that few tests use. They are loaded when a client is first asked for a name
+// that it lacks.
+inheritAtFirstUse(usual, CommandSender.prototype, (prototype) => {
+  mixIn({ prototype }, [
+    BitmapCommands,
+    HyperLogLogCommands,
+    SortCommands,
+    GeoCommands,
+    StreamCommands,
+    PubSubCommands,
+    TrackingCommands,
+    ClientCommands,
+    AdminCommands,
+    ScriptingCommands,
+    AclCommands,
+    ClusterCommands,
+    DumpCommands,
+  ]);
+  addBundledMethods({ prototype });
+});
+Object.setPrototypeOf(Commands.prototype, usual);

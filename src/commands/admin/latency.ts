@@ -7,7 +7,7 @@ import { LatencyMonitor, type SpikeSeries } from '../../server/observing/latency
 import { container } from '../help.js';
 import { ADMIN_FLAGS } from './flags.js';
 import { drawSpikes, explainSpikes } from './latency-reports.js';
-import { SAMPLED_TIMING } from './observing.js';
+import { SAMPLED_TIMING } from './sampled-timing.js';
 
 function eventsOf({ server }: Client): Map<string, SpikeSeries> {
   return server.use(LatencyMonitor).byEvent;

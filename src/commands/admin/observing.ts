@@ -11,12 +11,10 @@ import { readIntegerBetween } from '../arguments.js';
 import { container } from '../help.js';
 import { ADMIN_FLAGS } from './flags.js';
 import { subcommandMisuse } from './misuse.js';
+import { SAMPLED_TIMING } from './sampled-timing.js';
 
 const DEFAULT_ENTRY_COUNT = 10;
 const SLOWLOG_FLAGS = ['admin', 'loading', 'stale'] as const;
-
-export const SAMPLED_TIMING =
-  'By default, only [a sample](configuration.md#latency) of the calls of a constant-time command is timed.';
 
 function monitor(client: Client): Reply {
   if (!client.mayBlock) throw new ReplyError("ERR MONITOR isn't allowed for DENY BLOCKING client");

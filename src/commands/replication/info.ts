@@ -1,8 +1,9 @@
+import { History } from '../../replication/history.js';
 import type { MasterLink } from '../../replication/master-link.js';
-import type { Replication } from '../../replication/replication.js';
+import { type Replication, replicationOf } from '../../replication/replication.js';
 import type { Client } from '../../server/clients/client.js';
 import { secondsSince } from '../../server/clients/client-description.js';
-import { useReplication } from './service.js';
+import { identifier } from '../admin/info/fields.js';
 
 type Fields = Record<string, string | number>;
 
@@ -44,19 +45,21 @@ function masterFields({ server, history, syncAttempts }: Replication, master: Ma
 
 /** INFO's section. Real Sentinels and many clients read it, so the names and their order are Redis's. */
 export function replicationSection({ server }: Client): Fields {
-  const replication = useReplication(server);
-  const { master, replicas, history, failover } = replication;
+  // Clients send INFO as they connect, which must not start replication.
+  const replication = replicationOf(server);
+  const { master, replicas, failover, history = new History(identifier(server, 'replication')) } = replication ?? {};
   const { settings } = server;
-  const lines = replicas.all.map((replica, i) => [
-    `slave${i}`,
-    `ip=${replica.host},port=${replica.port},state=online,offset=${replica.offset},lag=${replicas.lagOf(replica)},io-thread=0`,
-  ]);
+  const lines =
+    replicas?.all.map((replica, i) => [
+      `slave${i}`,
+      `ip=${replica.host},port=${replica.port},state=online,offset=${replica.offset},lag=${replicas.lagOf(replica)},io-thread=0`,
+    ]) ?? [];
   const countsGoodReplicas = settings['min-replicas-to-write'] > 0 && settings['min-replicas-max-lag'] > 0;
   return {
     role: master ? 'slave' : 'master',
-    ...(master && masterFields(replication, master)),
+    ...(master && masterFields(replication!, master)),
     connected_slaves: lines.length,
-    ...(countsGoodReplicas && { min_slaves_good_slaves: replicas.goodCount }),
+    ...(countsGoodReplicas && { min_slaves_good_slaves: replicas?.goodCount ?? 0 }),
     ...Object.fromEntries(lines),
     master_failover_state: failover?.state ?? 'no-failover',
     master_replid: history.id,

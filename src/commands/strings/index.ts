@@ -1,9 +1,7 @@
 import type { CommandFamily } from '../../server/declarations/command-table.js';
-import { increxCommand } from './bounded-counter.js';
 import { comparingCommands } from './comparing.js';
 import { counterCommands } from './counters.js';
 import { gettingCommands } from './getting.js';
-import { lcsCommand } from './lcs.js';
 import { rangeCommands } from './ranges.js';
 import { settingCommands } from './setting.js';
 import { settingManyCommands } from './setting-many.js';
@@ -16,8 +14,6 @@ export const stringFamily: CommandFamily = {
     ...settingManyCommands,
     ...comparingCommands,
     ...counterCommands,
-    increxCommand,
     ...rangeCommands,
-    lcsCommand,
   ],
 };

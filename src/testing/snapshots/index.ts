@@ -1,6 +1,7 @@
-import { Cluster, createCluster } from '../../api/cluster.js';
+import { Cluster } from '../../api/cluster.js';
 import { createEngine, type Engine, type EngineOptions } from '../../api/engine.js';
-import { createReplicaSet, ReplicaSet } from '../../api/replica-set.js';
+import { createCluster, createReplicaSet } from '../../api/groups.js';
+import { ReplicaSet } from '../../api/replica-set.js';
 import { checkNotHalted } from '../../api/restart.js';
 import { checkOptions } from '../../base/inputs.js';
 import { moduleOptionsOf } from '../../bundled/choice.js';

@@ -4,7 +4,7 @@ import type { Client } from '../../../server/clients/client.js';
 import type { CommandSpec } from '../../../server/declarations/command-table.js';
 import { listedModules } from '../../module-list.js';
 import { replicationSection } from '../../replication/info.js';
-import { SAMPLED_TIMING } from '../observing.js';
+import { SAMPLED_TIMING } from '../sampled-timing.js';
 import { clientsSection } from './clients.js';
 import { commandStatsSection, errorStatsSection, hotKeysSection, latencyStatsSection } from './commands.js';
 import type { InfoFields } from './fields.js';

@@ -14,7 +14,7 @@ export function statsSection({ server }: Client): InfoFields {
   const keys = server.keyspace.stats;
   const pubSub = server.used(PubSub);
   const tracking = server.used(Tracking);
-  const denials = server.use(DenialLog).totals;
+  const denials = server.used(DenialLog)?.totals;
   const msOverLimit = server.used(MemoryLimit)?.msOverLimit ?? 0;
   const { now } = server.keyspace;
   let trackedItems = 0;
@@ -82,10 +82,10 @@ export function statsSection({ server }: Client): InfoFields {
     slowlog_commands_count: stats.slow.count,
     slowlog_commands_time_ms_max: twoDecimals(stats.slow.longestMicros, 1000),
     slowlog_commands_time_ms_sum: twoDecimals(stats.slow.micros, 1000),
-    acl_access_denied_auth: denials.auth,
-    acl_access_denied_cmd: denials.command,
-    acl_access_denied_key: denials.key,
-    acl_access_denied_channel: denials.channel,
-    acl_access_denied_tls_cert: denials['tls-cert'],
+    acl_access_denied_auth: denials?.auth ?? 0,
+    acl_access_denied_cmd: denials?.command ?? 0,
+    acl_access_denied_key: denials?.key ?? 0,
+    acl_access_denied_channel: denials?.channel ?? 0,
+    acl_access_denied_tls_cert: denials?.['tls-cert'] ?? 0,
   };
 }
