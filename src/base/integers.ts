@@ -14,6 +14,9 @@ const ZERO = 0x30;
 const LONGEST_INT64_TEXT = 20;
 const ALWAYS_EXACT_DIGITS = 15;
 
+/** See the note in bytes.ts. */
+const charCodeAt = String.prototype.charCodeAt;
+
 /** The one form of `value` that the engine uses, so that `===` compares integers. */
 export function narrow(value: bigint): Int64 {
   return value >= Number.MIN_SAFE_INTEGER && value <= Number.MAX_SAFE_INTEGER ? Number(value) : value;
@@ -28,12 +31,12 @@ export function checkedInt64(value: bigint): Int64 | undefined {
 export function parseInt64(text: Bytes): Int64 | undefined {
   const length = text.length;
   if (length === 0 || length > LONGEST_INT64_TEXT) return undefined;
-  const start = text.charCodeAt(0) === MINUS ? 1 : 0;
+  const start = charCodeAt.call(text, 0) === MINUS ? 1 : 0;
   if (start === length) return undefined;
-  if (text.charCodeAt(start) === ZERO) return length === 1 ? 0 : undefined;
+  if (charCodeAt.call(text, start) === ZERO) return length === 1 ? 0 : undefined;
   let magnitude = 0;
   for (let i = start; i < length; i++) {
-    const digit = text.charCodeAt(i) - ZERO;
+    const digit = charCodeAt.call(text, i) - ZERO;
     if (digit < 0 || digit > 9) return undefined;
     magnitude = magnitude * 10 + digit;
   }

@@ -21,7 +21,7 @@ export type Value = StringValue | Collection;
 export type MutableValue = RawString | Collection;
 
 export function isMutable(value: Value): value is MutableValue {
-  return typeof value !== 'string' && !(value instanceof PlainText);
+  return typeof value === 'object' && !(value instanceof PlainText);
 }
 
 export function typeOf(value: Value): TypeName {
@@ -63,12 +63,14 @@ function textBytes(key: Bytes, text: Bytes): number {
 export function storedBytes(key: Bytes, value: Value): number {
   if (typeof value === 'string')
     return parseInt64(value) === undefined ? textBytes(key, value) : allocationSize(headerBytes(key));
+  if (typeof value === 'number') return allocationSize(headerBytes(key));
   if (value instanceof PlainText) return textBytes(key, value.text);
   return allocationSize(headerBytes(key)) + value.accountedBytes;
 }
 
 /** True if one string can take the other's place with nothing to measure or free, as in most overwrites. */
 export function areTextsOfOneSize(a: Value, b: Value): boolean {
+  if (typeof a === 'number') return typeof b === 'number';
   if (typeof a !== 'string' || typeof b !== 'string' || a.length !== b.length) return false;
   return (parseInt64(a) === undefined) === (parseInt64(b) === undefined);
 }

@@ -13,7 +13,7 @@ import {
 } from '../../base/long-double.js';
 import type { Database } from '../../keyspace/database.js';
 import type { Reply } from '../../protocol/reply.js';
-import { PlainText, type StringValue, textOf } from '../../values/string/string.js';
+import { counterOf, PlainText, type StringValue, textOf } from '../../values/string/string.js';
 import { readInt64 } from '../arguments.js';
 import { counterCommand, counterText, readLongDouble } from './counters.js';
 import { type Option, readDeadline, TIME_USAGE, TIME_WORDS } from './options.js';
@@ -51,7 +51,7 @@ const INTEGERS: Arithmetic<Int64> = {
   isLess: (a, b) => a < b,
   add: addInt64,
   distance: (from, to) => checkedInt64(BigInt(to) - BigInt(from)) ?? refuse('ERR applied increment would overflow'),
-  stored: String,
+  stored: counterOf,
   reply: (number) => number,
 };
 

@@ -10,7 +10,7 @@ import {
 } from '../../base/long-double.js';
 import type { CommandSpec, Handler } from '../../server/declarations/command-table.js';
 import { keyAt } from '../../server/declarations/key-specs.js';
-import { PlainText, type StringValue, sliceOf } from '../../values/string/string.js';
+import { counterOf, PlainText, type StringValue, sliceOf } from '../../values/string/string.js';
 import { readInt64 } from '../arguments.js';
 
 export function readLongDouble(argument: Bytes, error = 'ERR value is not a valid float'): LongDouble {
@@ -41,9 +41,9 @@ function adding(readAmount: (argv: Bytes[]) => Int64): Handler {
   return ({ db }, argv) => {
     const amount = readAmount(argv);
     const value = db.lookupString(argv[1]);
-    const sum = addInt64(readInt64(counterText(value)), amount);
+    const sum = addInt64(typeof value === 'number' ? value : readInt64(counterText(value)), amount);
     if (sum === undefined) throw overflowError();
-    db.commit(argv[1], db.stage(argv[1], String(sum)), 1, 'incrby');
+    db.commit(argv[1], db.stage(argv[1], counterOf(sum)), 1, 'incrby');
     return sum;
   };
 }

@@ -1,9 +1,10 @@
 import { keyword } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
-import { INT64_MAX, parseInt64 } from '../../base/integers.js';
+import { INT64_MAX } from '../../base/integers.js';
 import { readIntegerBetween } from '../../commands/arguments.js';
 import { readFieldDeadline, type TimeOption } from '../../commands/hashes/field-arguments.js';
 import { HashValue } from '../../values/hash/hash.js';
+import { integerOf } from '../../values/string/string.js';
 import { around, before, muting, onReply, printingDoubles, rewording, withoutFields } from '../overrides.js';
 
 const TIME_OPTIONS: Readonly<Record<string, TimeOption>> = {
@@ -36,8 +37,7 @@ export const coordinatesWith17Decimals = printingDoubles(
 
 /** All keys that hold one small integer point to one object, unless eviction needs each key's own last use. */
 export const sharedIntegers = onReply('object|refcount', (reply, { db, server: { settings } }, argv) => {
-  const value = db.contents.peek(argv[2]);
-  const integer = typeof value === 'string' ? parseInt64(value) : undefined;
+  const integer = integerOf(db.contents.peek(argv[2]));
   const mayShare = settings.maxmemory === 0 || !/-l[rf]u$/.test(settings['maxmemory-policy']);
   return mayShare && integer !== undefined && integer >= 0 && integer < SHARED_INTEGERS
     ? SHARED_REFERENCE_COUNT

@@ -1,6 +1,6 @@
 import { type Bytes, bytesFromArray, bytesToArray, detach, LONGEST_TEXT, spliced } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
-import { parseInt64 } from '../../base/integers.js';
+import { type Int64, parseInt64 } from '../../base/integers.js';
 import { allocatedStringBytes, stringCapacity } from '../memory.js';
 
 /** Key and value share one allocation while their lengths add up to no more than this. */
@@ -129,15 +129,31 @@ export class RawString {
   }
 }
 
-/** Nearly every string is stored bare, with no wrapper, because its encoding follows from its text and its key. */
-export type StringValue = Bytes | PlainText | RawString;
+/**
+ * Nearly every string is stored bare, with no wrapper, because its encoding follows from its text and its key.
+ * A counter is stored as a number. As with Redis's `int` encoding, a small one then takes only the place of the pointer.
+ * An integer that SET stores stays text, so that GET has nothing to convert.
+ */
+export type StringValue = Bytes | number | PlainText | RawString;
+
+/** What INCR and its kin store. */
+export function counterOf(integer: Int64): StringValue {
+  return typeof integer === 'number' ? integer : String(integer);
+}
+
+/** The integer of a string whose encoding is `int`. */
+export function integerOf(value: unknown): Int64 | undefined {
+  if (typeof value === 'number') return value;
+  return typeof value === 'string' ? parseInt64(value) : undefined;
+}
 
 export function textOf(value: StringValue): Bytes {
-  return typeof value === 'string' ? value : value.text;
+  if (typeof value === 'string') return value;
+  return typeof value === 'number' ? String(value) : value.text;
 }
 
 export function lengthOf(value: StringValue): number {
-  return value instanceof PlainText ? value.text.length : value.length;
+  return value instanceof RawString ? value.length : textOf(value).length;
 }
 
 /** Zero beyond the end. */
@@ -170,6 +186,6 @@ export function stringEncoding(
   rule: EmbeddingRule = isEmbedded,
 ): 'int' | 'embstr' | 'raw' {
   if (value instanceof RawString) return 'raw';
-  if (typeof value === 'string' && parseInt64(value) !== undefined) return 'int';
+  if (integerOf(value) !== undefined) return 'int';
   return rule(key, textOf(value)) ? 'embstr' : 'raw';
 }

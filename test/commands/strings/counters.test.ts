@@ -115,3 +115,31 @@ observed('INCREX checks its arguments before the key', [
 ]);
 
 observed('INCREX replies with more digits than a double holds', ['SET k 9223372036854775808', 'INCREX k BYFLOAT 1']);
+
+observed('a counter is a string to every command, also at zero', [
+  ...[0, -12, 2 ** 31, 2 ** 53 - 1].flatMap((count) => [
+    'DEL k c r',
+    `INCRBY k ${count}`,
+    'GET k',
+    'MGET k k',
+    'EXISTS k',
+    'TYPE k',
+    'OBJECT ENCODING k',
+    'STRLEN k',
+    'GETRANGE k 0 1',
+    'BITCOUNT k',
+    'GETBIT k 2',
+    'LCS k k',
+    'DUMP k',
+    'SETNX k x',
+    'SET k x NX GET',
+    'LPUSH k x',
+    'PFADD k x',
+    'COPY k c',
+    'RENAME c r',
+    'OBJECT ENCODING r',
+    'APPEND r 7',
+    'GET r',
+    'INCRBYFLOAT k 0.5',
+  ]),
+]);
