@@ -63,6 +63,20 @@ function scientific(digits: string, magnitude: number, exponentWidth: number): s
   return `${digits[0]}${fraction}e${magnitude < 0 ? '-' : '+'}${power}`;
 }
 
+function isThousandths(size: number): boolean {
+  return size < 1e9 && Math.round(size * 1000) / 1000 === size;
+}
+
+/** The length of `formatDouble` for a short fraction such as a price, without the cost of printing it. Else undefined. */
+export function shortFractionLength(value: number): number | undefined {
+  const size = Math.abs(value);
+  if (Number.isInteger(size) || !isThousandths(size)) return undefined;
+  const thousandths = Math.round(size * 1000) - Math.floor(size) * 1000;
+  let length = thousandths % 100 === 0 ? '0.1'.length : thousandths % 10 === 0 ? '0.01'.length : '0.001'.length;
+  for (let power = 10; power <= size; power *= 10) length++;
+  return value < 0 ? length + 1 : length;
+}
+
 /** A double as Redis writes it in a reply. */
 export function formatDouble(value: number): Bytes {
   if (value === 0 || !Number.isFinite(value)) return formatSpecial(value);
@@ -70,7 +84,7 @@ export function formatDouble(value: number): Bytes {
   const size = Math.abs(value);
   if (Number.isInteger(value) && size <= LARGEST_PRINTED_IN_FULL) return String(BigInt(value));
   // A number of thousandths lies too far from a midpoint between doubles for Grisu2 to miss its short form.
-  if (size < 1e9 && Math.round(size * 1000) / 1000 === size) return String(value);
+  if (isThousandths(size)) return String(value);
 
   const decimal = grisu2(size);
   const { digits, exponent } = decimal;

@@ -15,9 +15,8 @@ export const TAG = { string6: 0x80, int13: 0xc0, string12: 0xe0, string32: 0xf0,
 /** The bytes of the integers whose tags start at `int16`. */
 export const INTEGER_WIDTHS: readonly number[] = [2, 3, 4, 8];
 
-/** The bytes of a whole element, or 0 for a text whose length does not fit in the tag. */
+/** The bytes of a whole element that is an integer, or 0 for a text. */
 const BYTES_BY_TAG = new Uint8Array(256).fill(2, 0, TAG.string6).fill(3, TAG.int13, TAG.string12);
-for (let length = 0; length < 2 ** 6; length++) BYTES_BY_TAG[TAG.string6 + length] = length + 2;
 for (const [index, width] of INTEGER_WIDTHS.entries()) BYTES_BY_TAG[TAG.int16 + index] = width + 2;
 
 /** See the note in bytes.ts. */
@@ -31,6 +30,7 @@ export function packElement(element: Bytes): Bytes {
 }
 
 export function packText(text: Bytes): Bytes {
+  if (text.length < 2 ** 6) return fromCodes(TAG.string6 | text.length) + text + fromCodes(text.length + 1);
   const tag = textTag(text.length);
   return tag + text + packSize(tag.length + text.length);
 }
@@ -64,8 +64,17 @@ function packSize(size: number): Bytes {
 
 /** Where the element after the one at `offset` starts. */
 export function offsetAfter(packed: Bytes, offset: number): number {
-  const tag = charCodeAt.call(packed, offset);
-  return offset + (BYTES_BY_TAG[tag] || longTextBytes(packed, offset, tag));
+  return offset + elementBytes(packed, offset, charCodeAt.call(packed, offset));
+}
+
+/** In a listpack of pairs, where the pair after the one at `offset` starts. */
+export function pairAfter(packed: Bytes, offset: number): number {
+  return offsetAfter(packed, offsetAfter(packed, offset));
+}
+
+function elementBytes(packed: Bytes, offset: number, tag: number): number {
+  if (isShortText(tag)) return tag - TAG.string6 + 2;
+  return BYTES_BY_TAG[tag] || longTextBytes(packed, offset, tag);
 }
 
 function longTextBytes(packed: Bytes, offset: number, tag: number): number {
@@ -80,6 +89,22 @@ export function offsetBefore(packed: Bytes, offset: number): number {
     size |= (byte & 0x7f) << shift;
     if (byte < 128) return at - size;
   }
+}
+
+/** Where element `index` of `size` starts. It steps from whichever end is nearer. An index of `size` gives the end. */
+export function offsetOfIndex(packed: Bytes, size: number, index: number): number {
+  const isNearStart = index <= size / 2;
+  let offset = isNearStart ? 0 : packed.length;
+  if (isNearStart) for (let i = 0; i < index; i++) offset = offsetAfter(packed, offset);
+  else for (let i = size; i > index; i--) offset = offsetBefore(packed, offset);
+  return offset;
+}
+
+/** In a listpack of pairs, how many lie before `offset`. */
+export function pairsBefore(packed: Bytes, offset: number): number {
+  let count = 0;
+  for (let at = 0; at < offset; at = pairAfter(packed, at)) count++;
+  return count;
 }
 
 /** The element as it is stored: text or an integer. To V8 a long text is a view, which keeps all of `packed` alive. */
@@ -105,18 +130,17 @@ export function findElement(packed: Bytes, element: Bytes, from: number, inPairs
   return -1;
 }
 
-/** The usual search. Names tend to share a start or an end, but seldom both, so the two ends are compared first. */
+/** The usual search. Only a text of the same length has the same tag, and names tend to differ in their last byte. */
 function findShortText(packed: Bytes, text: Bytes, from: number, inPairs: boolean): number {
   const { length } = text;
-  const first = charCodeAt.call(text, 0);
   const last = charCodeAt.call(text, length - 1);
   for (let offset = from, end = packed.length; offset < end; ) {
-    if (charCodeAt.call(packed, offset) === TAG.string6 + length) {
-      const endsMatch =
-        charCodeAt.call(packed, offset + length) === last && charCodeAt.call(packed, offset + 1) === first;
-      if (endsMatch && holdsAt(packed, offset, text)) return offset;
+    const tag = charCodeAt.call(packed, offset);
+    if (tag === TAG.string6 + length) {
+      if (charCodeAt.call(packed, offset + length) === last && repeats(packed, offset + 1, text, length - 1))
+        return offset;
       offset += length + 2;
-    } else offset = offsetAfter(packed, offset);
+    } else offset += elementBytes(packed, offset, tag);
     if (inPairs) offset = offsetAfter(packed, offset);
   }
   return -1;
@@ -127,16 +151,21 @@ function holdsAt(packed: Bytes, offset: number, contents: Bytes | Int64): boolea
   const tag = charCodeAt.call(packed, offset);
   if (typeof contents !== 'string') return !isText(tag) && contentsAt(packed, offset) === contents;
   if (!isText(tag) || textLength(packed, offset, tag) !== contents.length) return false;
-  const start = offset + tagBytes(tag);
-  let i = contents.length - 1;
-  while (i >= 0 && charCodeAt.call(packed, start + i) === charCodeAt.call(contents, i)) i--;
+  return repeats(packed, offset + tagBytes(tag), contents, contents.length);
+}
+
+/** Whether the `count` bytes from `start` on are the first ones of `text`. */
+function repeats(packed: Bytes, start: number, text: Bytes, count: number): boolean {
+  let i = count - 1;
+  while (i >= 0 && charCodeAt.call(packed, start + i) === charCodeAt.call(text, i)) i--;
   return i < 0;
 }
 
 /** The element as it was given. */
 export function elementAt(packed: Bytes, offset: number): Bytes {
-  const contents = contentsAt(packed, offset);
-  return typeof contents === 'string' ? contents : String(contents);
+  const tag = charCodeAt.call(packed, offset);
+  if (isShortText(tag)) return packed.slice(offset + 1, offset + 1 + tag - TAG.string6);
+  return String(contentsAt(packed, offset));
 }
 
 export function isTextAt(packed: Bytes, offset: number): boolean {
@@ -148,8 +177,12 @@ export function textStart(packed: Bytes, offset: number): number {
   return offset + tagBytes(charCodeAt.call(packed, offset));
 }
 
+function isShortText(tag: number): boolean {
+  return (tag & TAG.int13) === TAG.string6;
+}
+
 function isText(tag: number): boolean {
-  return tag < TAG.int13 ? tag >= TAG.string6 : tag >= TAG.string12 && tag <= TAG.string32;
+  return isShortText(tag) || (tag >= TAG.string12 && tag <= TAG.string32);
 }
 
 function tagBytes(tag: number): number {

@@ -1,5 +1,12 @@
 import { type Bytes, detach, spliced } from '../base/bytes.js';
-import { elementAt, findElement, offsetAfter, offsetBefore, packElement } from '../base/listpack-elements.js';
+import {
+  elementAt,
+  findElement,
+  offsetAfter,
+  offsetBefore,
+  offsetOfIndex,
+  packElement,
+} from '../base/listpack-elements.js';
 import { EMPTY_LISTPACK_BYTES, listpackEntryBytes } from './memory.js';
 
 /** The head of a list is on the left. */
@@ -25,9 +32,15 @@ export function areFewOfMany(count: number, size: number): boolean {
   return count <= MOST_COPIED_ELEMENTS && count < size;
 }
 
+/** One element, which keeps little else alive. */
+export function loneElementAt(packed: Bytes, offset: number): Bytes {
+  const element = elementAt(packed, offset);
+  return packed.length > MOST_BYTES_KEPT_ALIVE ? detach(element) : element;
+}
+
 /**
- * A short run of elements, packed one after another into a single byte string. It is a small list, set, hash or sorted
- * set, or one node of a large list. It spends no pointer and no object on an element, which is what makes it small.
+ * A short run of elements, packed one after another into a single byte string. It is a small list or set, or one node
+ * of a large list. It spends no pointer and no object on an element, which is what makes it small.
  * In return, finding an element means stepping over those before it, and an edit moves those behind it.
  *
  * An index counts elements and an offset counts bytes. `base/listpack-elements.ts` shows the bytes of one element.
@@ -36,7 +49,7 @@ export class Listpack {
   /** The number of elements. */
   size = 0;
   /** As in Redis, but for the header and the end mark: a string knows its own length. */
-  protected packed: Bytes = '';
+  private packed: Bytes = '';
   /** What V8 holds beside the bytes themselves. See `splice`. */
   private slack = 0;
 
@@ -55,7 +68,7 @@ export class Listpack {
   }
 
   at(index: number): Bytes {
-    return this.loneElementAt(this.offsetOf(index));
+    return loneElementAt(this.packed, this.offsetOf(index));
   }
 
   includes(element: Bytes): boolean {
@@ -140,43 +153,17 @@ export class Listpack {
     return count;
   }
 
-  clone(): Listpack {
-    return this.copyTo(new Listpack());
-  }
-
   /** A string never changes, so the two can share it. */
-  protected copyTo<L extends Listpack>(copy: L): L {
+  clone(): Listpack {
+    const copy = new Listpack();
     copy.size = this.size;
     copy.packed = this.packed;
     copy.slack = this.slack;
     return copy;
   }
 
-  /** Steps from whichever end is nearer. An index of `size` gives the end. */
-  protected offsetOf(index: number): number {
-    const { packed, size } = this;
-    const isNearStart = index <= size / 2;
-    let offset = isNearStart ? 0 : packed.length;
-    if (isNearStart) for (let i = 0; i < index; i++) offset = offsetAfter(packed, offset);
-    else for (let i = size; i > index; i--) offset = offsetBefore(packed, offset);
-    return offset;
-  }
-
-  protected indexAt(offset: number): number {
-    let index = 0;
-    for (let at = 0; at < offset; at = offsetAfter(this.packed, at)) index++;
-    return index;
-  }
-
-  /** In a listpack of pairs, the offset of the pair that starts with `element`, or -1. */
-  protected findPair(element: Bytes): number {
-    return findElement(this.packed, element, 0, true);
-  }
-
-  /** One element, which keeps little else alive. */
-  protected loneElementAt(offset: number): Bytes {
-    const element = elementAt(this.packed, offset);
-    return this.packed.length > MOST_BYTES_KEPT_ALIVE ? detach(element) : element;
+  private offsetOf(index: number): number {
+    return offsetOfIndex(this.packed, this.size, index);
   }
 
   /**
@@ -186,7 +173,7 @@ export class Listpack {
    * and only notes the pieces, which is quick but leaves slack. So the string is written afresh once the slack is a
    * fair share of it. For a short one, that is every time.
    */
-  protected splice(start: number, end: number, inserted: Bytes, addedElements: number): void {
+  private splice(start: number, end: number, inserted: Bytes, addedElements: number): void {
     const { packed } = this;
     this.size += addedElements;
     this.slack += EDIT_BYTES + end - start + inserted.length;

@@ -1,6 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatDouble, formatDouble17, parseDouble, parseDoubleLoosely } from '../../src/base/doubles.js';
+import {
+  formatDouble,
+  formatDouble17,
+  parseDouble,
+  parseDoubleLoosely,
+  shortFractionLength,
+} from '../../src/base/doubles.js';
 
 // The expected values are Redis 8.8's.
 
@@ -72,4 +78,16 @@ test.each([
 
 test.each([' ', '1 ', '1\n', '.', '1e', '0x', '0x1p', '+-1', 'nan', 'infinit', '0b1', '1_0'])('refuses %j', (text) => {
   expect([parseDouble(text), parseDoubleLoosely(text)]).toEqual([undefined, undefined]);
+});
+
+test('the length of a short fraction is that of its text', () => {
+  const wholes = [0, 9, 10, 99, 100, 123_456, 999_999_999];
+  for (const text of wholes.flatMap((whole) =>
+    ['001', '01', '1', '25', '105', '999'].map((end) => `${whole}.${end}`),
+  )) {
+    expect([shortFractionLength(Number(text)), shortFractionLength(-text)]).toEqual([text.length, text.length + 1]);
+    expect(formatDouble(Number(text))).toBe(text);
+  }
+  for (const other of [0, -0, 7, 0.0001, 1 / 3, 1e9 + 0.5, 5e-324, Infinity])
+    expect(shortFractionLength(other)).toBeUndefined();
 });

@@ -89,3 +89,26 @@ test('a bitmap keeps its bits as it grows from a string into an array', () => {
   expect(offsets.filter((offset) => redis.call('GETBIT', 'k', offset) === 1)).toEqual(offsets);
   expect(redis.call('BITCOUNT', 'k')).toBe(40);
 });
+
+test('a widened intset past the size that is packed has a copy of its own', () => {
+  const redis = createEngine({ config: { 'set-max-intset-entries': 1000 } }).connect();
+  const members = Array.from({ length: 600 }, (_, i) => String(i));
+  redis.call('SADD', 'k', ...members);
+  redis.call('COPY', 'k', 'copy');
+  expect([redis.call('SADD', 'k', 2, 2 ** 40), redis.call('SREM', 'k', 0, 700)]).toEqual([1, 1]);
+  redis.debugReload();
+  expect(redis.call('SMEMBERS', 'k')).toEqual([...members.slice(1), String(2 ** 40)]);
+  expect(redis.call('SMEMBERS', 'copy')).toEqual(members);
+});
+
+test('a counter is charged as much as the same integer from SET', () => {
+  const redis = createEngine().connect();
+  const used = () => [redis.call('MEMORY', 'USAGE', 'k'), redis.call('INFO', 'memory').match(/used_memory:\d+/)[0]];
+  redis.set('k', '9');
+  const ofText = used();
+  expect(ofText[0]).toBe(24);
+  for (const step of [-9, 2 ** 40, 2n ** 62n, -(2n ** 62n)]) {
+    redis.call('INCRBY', 'k', String(step));
+    expect(used()).toEqual(ofText);
+  }
+});

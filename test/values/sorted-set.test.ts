@@ -52,7 +52,7 @@ test('a full listpack keeps its order and its size as members move by any distan
   const property = fc.property(fc.array(fc.tuple(fc.nat(127), score), { size: 'medium' }), (moves) => {
     const [packed, linked] = [context, contextWith(0)].map((each) => SortedSetValue.of(numbered(128), each));
     for (const [index, to] of moves) {
-      for (const set of [packed, linked]) set.rescore(`m${index}`, to + 0);
+      for (const set of [packed, linked]) set.rescore(`m${index}`, () => to + 0);
       for (const orEqual of [false, true]) expect(packed.countBelow(to, orEqual)).toBe(linked.countBelow(to, orEqual));
     }
     expect(packed.entries()).toEqual(linked.entries());

@@ -14,12 +14,12 @@ function setFields({ db }: Client, argv: Bytes[], name: string): number {
   if (argv.length % 2 === 1) throw arityError(name);
   const key = argv[1];
   const hash = orCreate(db, key, db.lookupAs(key, HashValue));
-  const fields: Bytes[] = [];
+  const fields = new Array<Bytes>(argv.length / 2 - 1);
   let added = 0;
-  hash.expect(sizeHint(db, argv.length / 2 - 1));
+  hash.expect(sizeHint(db, fields.length));
   for (let i = 2; i < argv.length; i += 2) {
     if (hash.set(argv[i], argv[i + 1])) added++;
-    fields.push(argv[i]);
+    fields[i / 2 - 1] = argv[i];
   }
   db.commit(key, hash, fields.length, 'hset', fields);
   return added;
@@ -45,9 +45,17 @@ function hdel({ db }: Client, argv: Bytes[]): Reply {
 /** Replaces a field's number, 0 if there is none, keeping its deadline. */
 function increment<N extends Reply>({ db }: Client, [, key, field]: Bytes[], event: string, add: (old: Bytes) => N): N {
   const found = db.lookupAs(key, HashValue);
-  const sum = add(fieldOf(db, key, found, field) ?? '0');
+  const isDead = found?.isDead(field, db.keyspace.expiryTime);
+  if (isDead) fieldOf(db, key, found, field);
+  // Only the number in an existing field can make `add` throw, so no empty hash is left behind.
   const hash = orCreate(db, key, found);
-  hash.set(field, String(sum), 'keep');
+  let sum!: N;
+  const change = (old: Bytes = '0'): Bytes => {
+    sum = add(old);
+    return String(sum);
+  };
+  if (isDead) hash.set(field, change(), 'keep');
+  else hash.update(field, change);
   db.commit(key, hash, 1, event, [field]);
   return sum;
 }

@@ -26,6 +26,16 @@ export function leadingFlags(argv: Bytes[], allowed: readonly AddFlag[]): AddFla
   return flags;
 }
 
+/** The score that a member is to have, or undefined if a flag rules the change out. */
+function nextScore(current: number | undefined, given: number, flags: ReadonlySet<AddFlag>): number | undefined {
+  if (flags.size === 0) return given;
+  if (current === undefined) return flags.has('xx') ? undefined : given;
+  if (flags.has('nx')) return undefined;
+  const score = flags.has('incr') ? current + given : given;
+  if (Number.isNaN(score)) throw new ReplyError('ERR resulting score is not a number (NaN)');
+  return (flags.has('gt') && score <= current) || (flags.has('lt') && score >= current) ? undefined : score;
+}
+
 /** ZADD, once its arguments have been read. */
 export function addEntries(db: Database, key: Bytes, entries: ScoredMember[], flags: ReadonlySet<AddFlag>): Reply {
   const increments = flags.has('incr');
@@ -41,19 +51,13 @@ export function addEntries(db: Database, key: Bytes, entries: ScoredMember[], fl
   let updated = 0;
   let lastScore: number | undefined;
   for (const { member, score: given } of entries) {
-    const current = set.score(member);
-    if (flags.has(current === undefined ? 'xx' : 'nx')) continue;
-    const score = increments && current !== undefined ? current + given : given;
-    if (Number.isNaN(score)) throw new ReplyError('ERR resulting score is not a number (NaN)');
-    if (current === undefined) {
+    const previous = set.rescore(member, (current) => nextScore(current, given, flags) ?? current, db.keyspace);
+    const score = nextScore(previous, given, flags);
+    if (score === undefined) continue;
+    if (previous === undefined) {
       set.insert(member, score, db.keyspace);
       added++;
-    } else if ((flags.has('gt') && score <= current) || (flags.has('lt') && score >= current)) {
-      continue;
-    } else if (score !== current) {
-      set.rescore(member, score, db.keyspace);
-      updated++;
-    }
+    } else if (score !== previous) updated++;
     lastScore = score;
   }
 
@@ -82,8 +86,9 @@ function add(db: Database, argv: Bytes[], implied?: AddFlag): Reply {
   const count = (argv.length - first) / 2;
   if (count === 0 || !Number.isInteger(count)) throw syntaxError();
   if (flags.size > 0) checkFlags(flags, count);
-  const entries: ScoredMember[] = [];
-  for (let i = first; i < argv.length; i += 2) entries.push({ member: argv[i + 1], score: readDouble(argv[i]) });
+  const entries = new Array<ScoredMember>(count);
+  for (let i = 0, at = first; i < count; i++, at += 2)
+    entries[i] = { member: argv[at + 1], score: readDouble(argv[at]) };
   return addEntries(db, argv[1], entries, flags);
 }
 

@@ -4,9 +4,9 @@ import { ensureRoomFor } from '../../base/heap.js';
 import type { Database } from '../../keyspace/database.js';
 import type { CommandSpec } from '../../server/declarations/command-table.js';
 import { keyAt } from '../../server/declarations/key-specs.js';
-import { type ScoredMember, SortedSetValue } from '../../values/sorted-set/sorted-set.js';
+import { SortedSetValue } from '../../values/sorted-set/sorted-set.js';
 import { readInteger } from '../arguments.js';
-import { type IntervalKind, readInterval, WHOLE_WALK } from './intervals.js';
+import { type IntervalKind, readInterval, type Span, WHOLE_WALK } from './intervals.js';
 import { entriesReply } from './replies.js';
 
 /** What a command's name settles. ZRANGE and ZRANGESTORE leave the kind and direction to their options. */
@@ -16,28 +16,30 @@ interface Preset {
   readonly stores?: boolean;
 }
 
-interface Selection {
-  readonly entries: ScoredMember[];
+interface Selection extends Span {
+  readonly set: SortedSetValue;
+  readonly reverse: boolean;
   readonly kind: IntervalKind;
   readonly withScores: boolean;
 }
 
 const BOUNDS: Record<IntervalKind, string> = { rank: 'start stop', score: 'min max', lex: 'min max' };
 
-/** Reads `key min max [option ...]`, and finds those entries. */
-function select(db: Database, [key, first, second, ...options]: Bytes[], preset: Preset): Selection {
+/** Reads `key min max [option ...]` from `argv[at]` on, and finds those ranks. */
+function select(db: Database, argv: Bytes[], at: number, preset: Preset): Selection {
+  const [key, first, second] = [argv[at], argv[at + 1], argv[at + 2]];
   let { kind, reverse } = preset;
   let { offset, count } = WHOLE_WALK;
   let withScores = false;
-  for (let i = 0; i < options.length; i++) {
-    const word = keyword(options[i]);
+  for (let i = at + 3; i < argv.length; i++) {
+    const word = keyword(argv[i]);
     if (word === 'withscores' && !preset.stores) withScores = true;
     else if (word === 'rev' && reverse === undefined) reverse = true;
     else if (word === 'byscore' && kind === undefined) kind = 'score';
     else if (word === 'bylex' && kind === undefined) kind = 'lex';
-    else if (word === 'limit' && i + 2 < options.length) {
-      offset = readInteger(options[++i]);
-      count = readInteger(options[++i]);
+    else if (word === 'limit' && i + 2 < argv.length) {
+      offset = readInteger(argv[++i]);
+      count = readInteger(argv[++i]);
     } else throw syntaxError();
   }
   kind ??= 'rank';
@@ -50,14 +52,14 @@ function select(db: Database, [key, first, second, ...options]: Bytes[], preset:
   }
   const interval = reverse && kind !== 'rank' ? readInterval(kind, second, first) : readInterval(kind, first, second);
   const set = db.readAs(key, SortedSetValue);
-  if (set === undefined) return { entries: [], kind, withScores };
+  if (set === undefined) return { set: new SortedSetValue(), start: 0, end: 0, reverse, kind, withScores };
   if (offset < 0 && db.keyspace.dialect.takesNegativeOffsets && set.encoding === 'skiplist') {
     const whole = interval(set, WHOLE_WALK);
     offset += whole.end - whole.start;
   }
   const { start, end } = interval(set, { reverse, offset, count });
   ensureRoomFor(end - start, 'record');
-  return { entries: set.entries(start, end, reverse), kind, withScores };
+  return { set, start, end, reverse, kind, withScores };
 }
 
 function readCommand(name: string, usage: string, summary: string, preset: Preset): CommandSpec {
@@ -69,8 +71,8 @@ function readCommand(name: string, usage: string, summary: string, preset: Prese
     flags: ['readonly'],
     keys: [keyAt(1, 'RO access')],
     run({ db }, argv) {
-      const { entries, withScores } = select(db, argv.slice(1), preset);
-      return entriesReply(entries, withScores);
+      const { set, start, end, reverse, withScores } = select(db, argv, 1, preset);
+      return withScores ? entriesReply(set.entries(start, end, reverse), true) : set.members(start, end, reverse);
     },
   };
 }
@@ -154,7 +156,8 @@ export const rangeCommands: CommandSpec[] = [
     flags: ['write', 'denyoom'],
     keys: [keyAt(1, 'OW update'), keyAt(2, 'RO access')],
     run({ db }, argv) {
-      const { entries, kind } = select(db, argv.slice(2), { stores: true });
+      const { set, start, end, reverse, kind } = select(db, argv, 2, { stores: true });
+      const entries = set.entries(start, end, reverse);
       const result = new SortedSetValue();
       // Redis knows the size beforehand only for ranks. It shows: a negative zero that passes through a listpack is lost.
       if (kind === 'rank') result.reserve(entries.length, db.keyspace);

@@ -27,6 +27,14 @@ export class LargeHash {
     this.table = table;
   }
 
+  get size(): number {
+    return this.table.size;
+  }
+
+  get earliestDeadline(): number {
+    return this.deadlines?.earliest ?? NO_DEADLINE;
+  }
+
   get bytes(): number {
     const deadlineBytes = (this.deadlines?.size ?? 0) * DEADLINE_BYTES;
     return DICT_BYTES + this.table.bucketCount * POINTER_BYTES + this.entryBytes + deadlineBytes;
@@ -67,6 +75,17 @@ export class LargeHash {
   setDeadline(field: Bytes, deadline: number): void {
     this.deadlines ??= new DeadlineIndex(this.table.context);
     this.deadlines.set(field, deadline);
+  }
+
+  /** Removes up to `limit` dead fields, soonest first, and returns them. */
+  removeDead(now: number, limit: number): Bytes[] {
+    const fields: Bytes[] = [];
+    while (fields.length < limit && now > this.earliestDeadline) {
+      const field = this.deadlines!.firstDead(now)!;
+      this.delete(field);
+      fields.push(field);
+    }
+    return fields;
   }
 
   clone(dicts: DictContext): LargeHash {

@@ -1,17 +1,34 @@
 import type { Bytes } from '../../base/bytes.js';
 import { ITEM_BYTES } from '../../base/heap.js';
+import { elementAt } from '../../base/listpack-elements.js';
 import { type DeadlineIndex, NO_DEADLINE } from '../../structures/deadline-index.js';
 import { HashTable } from '../../structures/hash-table.js';
 import { Collection } from '../collection.js';
 import type { ValueContext } from '../context.js';
 import { MOST_LISTPACK_BYTES } from '../list-pack.js';
-import { allocationSize } from '../memory.js';
+import { allocationSize, EMPTY_LISTPACK_BYTES } from '../memory.js';
 import type { EncodingCause } from '../signals.js';
 import { LargeHash } from './hash-large.js';
-import { HashListpack, HashListpackEx } from './hash-listpack.js';
+import {
+  type FieldVisitor,
+  findValue,
+  forEachPair,
+  HashListpackEx,
+  packedValueOf,
+  packPair,
+  withoutField,
+  withPair,
+  withValueAt,
+} from './hash-listpack.js';
 
 /** A field's deadline has 46 bits. */
 export const LATEST_DEADLINE = 2 ** 46 - 1;
+
+export interface FieldEntry {
+  readonly field: Bytes;
+  readonly value: Bytes;
+  readonly deadline: number;
+}
 
 /**
  * A hash. While small it is one listpack searched from the start, which takes far less memory than a table;
@@ -21,7 +38,10 @@ export const LATEST_DEADLINE = 2 ** 46 - 1;
  */
 export class HashValue extends Collection {
   private readonly context: ValueContext;
-  private form: HashListpack | LargeHash = new HashListpack();
+  /** A string is a listpack: see hash-listpack.ts. */
+  private form: Bytes | HashListpackEx | LargeHash = '';
+  /** How many fields that string holds. The other forms count their own. */
+  private packedFields = 0;
 
   constructor(context: ValueContext) {
     super();
@@ -48,19 +68,19 @@ export class HashValue extends Collection {
   }
 
   get encoding(): 'listpack' | 'listpackex' | 'hashtable' {
-    return this.table ? 'hashtable' : this.form instanceof HashListpackEx ? 'listpackex' : 'listpack';
+    return typeof this.form === 'string' ? 'listpack' : this.table ? 'hashtable' : 'listpackex';
   }
 
   get size(): number {
-    return this.form instanceof LargeHash ? this.form.table.size : this.form.size / 2;
+    return typeof this.form === 'string' ? this.packedFields : this.form.size;
   }
 
   get bytes(): number {
-    return this.form.bytes;
+    return typeof this.form === 'string' ? EMPTY_LISTPACK_BYTES + this.form.length : this.form.bytes;
   }
 
   get allocatedBytes(): number {
-    return this.form instanceof LargeHash ? this.form.allocatedBytes : allocationSize(this.form.bytes);
+    return this.large?.allocatedBytes ?? allocationSize(this.bytes);
   }
 
   get freeEffort(): number {
@@ -68,76 +88,102 @@ export class HashValue extends Collection {
   }
 
   override get table(): HashTable<Bytes> | undefined {
-    return this.form instanceof LargeHash ? this.form.table : undefined;
+    return this.large?.table;
   }
 
   /** A table's deadlines, once it has had one. */
   get tableDeadlines(): DeadlineIndex | undefined {
-    return this.form instanceof LargeHash ? this.form.deadlines : undefined;
+    return this.large?.deadlines;
   }
 
   override get earliestFieldDeadline(): number {
-    const { form } = this;
-    if (form instanceof LargeHash) return form.deadlines?.earliest ?? NO_DEADLINE;
-    return form instanceof HashListpackEx ? (form.deadlines[0] ?? NO_DEADLINE) : NO_DEADLINE;
+    return typeof this.form === 'string' ? NO_DEADLINE : this.form.earliestDeadline;
+  }
+
+  private get large(): LargeHash | undefined {
+    return typeof this.form !== 'string' && this.form instanceof LargeHash ? this.form : undefined;
   }
 
   get(field: Bytes): Bytes | undefined {
-    return this.form.get(field);
+    return typeof this.form === 'string' ? packedValueOf(this.form, field) : this.form.get(field);
   }
 
   /** Visits every field, dead ones too, in the visible order. `visit` may read deadlines but not fields. */
-  forEach(visit: (value: Bytes, field: Bytes) => void): void {
-    this.form.forEach(visit);
+  forEach(visit: FieldVisitor): void {
+    if (typeof this.form === 'string') forEachPair(this.form, visit);
+    else this.form.forEach(visit);
   }
 
   /** Like `forEach`. In a listpack, `deadlineOf` would search for each field again. */
   forEachWithDeadline(visit: (value: Bytes, field: Bytes, deadline: number) => void): void {
     const { form } = this;
     let place = 0;
-    form.forEach((value, field) => {
-      visit(value, field, form instanceof HashListpackEx ? form.deadlines[place++] : this.deadlineOf(field));
+    this.forEach((value, field) => {
+      visit(value, field, form instanceof HashListpackEx ? form.deadlineAt(place++) : this.deadlineOf(field));
     });
   }
 
   /** Takes the number of fields that one command is about to set as a hint of the size to come. */
   expect(fieldCount: number): void {
-    if (!this.table && fieldCount > this.context.settings['hash-max-listpack-entries'])
+    if (!this.large && fieldCount > this.context.settings['hash-max-listpack-entries'])
       this.convertToTable('size', fieldCount);
   }
 
   /** Returns true if the field is new. */
   set(field: Bytes, value: Bytes, deadline: 'clear' | 'keep' = 'clear'): boolean {
-    if (this.form instanceof HashListpack && this.isTooLongToPack(field, value)) this.convertToTable('length');
-    const isNew = this.form.set(field, value);
+    if (!this.large && this.isTooLongToPack(field, value)) this.convertToTable('length');
+    const { form } = this;
+    const isNew = typeof form === 'string' ? this.setPacked(form, field, value) : form.set(field, value);
     if (!isNew && deadline === 'clear' && this.deadlineOf(field) !== NO_DEADLINE) this.setDeadline(field, NO_DEADLINE);
     this.expect(this.size);
     return isNew;
   }
 
-  /**
-   * Adds a field that is known to be absent after all the others, so its deadline must be no sooner than theirs.
-   * The encoding stays, however long the field is.
-   */
-  append(field: Bytes, value: Bytes, deadline: number): void {
+  /** Like `get` and then `set`, keeping the deadline. A listpack is searched only once. */
+  update(field: Bytes, change: (value: Bytes | undefined) => Bytes): void {
     const { form } = this;
-    if (form instanceof HashListpackEx) {
-      form.add(field, value, deadline);
+    if (typeof form !== 'string') {
+      this.set(field, change(form.get(field)), 'keep');
       return;
     }
-    if (form instanceof LargeHash) form.set(field, value);
-    else form.add(field, value);
-    if (deadline !== NO_DEADLINE) this.setDeadline(field, deadline);
+    const offset = findValue(form, field);
+    const value = change(offset < 0 ? undefined : elementAt(form, offset));
+    if (this.isTooLongToPack(field, value)) this.set(field, value);
+    else this.setPacked(form, field, value, offset);
+    this.expect(this.size);
+  }
+
+  /**
+   * Fills an empty hash with distinct fields. The encoding stays, however long they are.
+   * For a `listpackex` they must come soonest first.
+   */
+  fill(entries: readonly FieldEntry[]): void {
+    const { form, large } = this;
+    if (large) {
+      for (const { field, value, deadline } of entries) {
+        large.set(field, value);
+        if (deadline !== NO_DEADLINE) this.setDeadline(field, deadline);
+      }
+      return;
+    }
+    const packed = entries.map(({ field, value }) => packPair(field, value)).join('');
+    const deadlines = entries.map(({ deadline }) => deadline);
+    this.packedFields = entries.length;
+    this.form = typeof form === 'string' ? packed : new HashListpackEx(packed, deadlines);
   }
 
   delete(field: Bytes): boolean {
-    return this.form.delete(field);
+    if (typeof this.form !== 'string') return this.form.delete(field);
+    const rest = withoutField(this.form, field);
+    if (rest === undefined) return false;
+    this.form = rest;
+    this.packedFields--;
+    return true;
   }
 
   /** In Unix ms; NO_DEADLINE if the field has none or does not exist. */
   deadlineOf(field: Bytes): number {
-    const { form } = this;
-    return form instanceof LargeHash || form instanceof HashListpackEx ? form.deadlineOf(field) : NO_DEADLINE;
+    return typeof this.form === 'string' ? NO_DEADLINE : this.form.deadlineOf(field);
   }
 
   isDead(field: Bytes, now: number): boolean {
@@ -146,9 +192,9 @@ export class HashValue extends Collection {
 
   /** Turns a `listpack` into a `listpackex`. Redis does this as soon as a command might set a deadline. */
   allowDeadlines(): void {
-    if (this.form instanceof LargeHash || this.form instanceof HashListpackEx) return;
+    if (typeof this.form !== 'string') return;
     this.context.trace?.({ kind: 'conversion-begun', value: this, cause: 'deadline' });
-    this.form = this.form.withDeadlines();
+    this.form = new HashListpackEx(this.form, new Array<number>(this.size).fill(NO_DEADLINE));
     this.context.trace?.({ kind: 'conversion-finished', value: this });
   }
 
@@ -162,25 +208,18 @@ export class HashValue extends Collection {
 
   /** Removes up to `limit` dead fields, soonest first, and returns them. */
   removeDeadFields(now: number, limit: number): Bytes[] {
-    const { form } = this;
-    if (form instanceof HashListpack) return form instanceof HashListpackEx ? form.removeDead(now, limit) : [];
-    const removed: Bytes[] = [];
-    while (removed.length < limit && now > this.earliestFieldDeadline) {
-      const field = form.deadlines!.firstDead(now)!;
-      form.delete(field);
-      removed.push(field);
-    }
-    return removed;
+    return typeof this.form === 'string' ? [] : this.form.removeDead(now, limit);
   }
 
   clone(context: ValueContext): HashValue {
     const copy = new HashValue(context);
-    copy.form = this.form.clone(context.dicts);
+    copy.form = typeof this.form === 'string' ? this.form : this.form.clone(context.dicts);
+    copy.packedFields = this.packedFields;
     return copy;
   }
 
   release(limit: number): number {
-    return this.form instanceof LargeHash ? this.form.release(limit) : 0;
+    return this.large?.release(limit) ?? 0;
   }
 
   convertToTable(cause: EncodingCause, expectedSize: number = this.size): void {
@@ -195,6 +234,12 @@ export class HashValue extends Collection {
     });
     this.form = large;
     this.context.trace?.({ kind: 'conversion-finished', value: this });
+  }
+
+  private setPacked(packed: Bytes, field: Bytes, value: Bytes, offset: number = findValue(packed, field)): boolean {
+    this.form = offset < 0 ? withPair(packed, field, value) : withValueAt(packed, offset, value);
+    if (offset < 0) this.packedFields++;
+    return offset < 0;
   }
 
   private isTooLongToPack({ length: fieldLength }: Bytes, { length: valueLength }: Bytes): boolean {

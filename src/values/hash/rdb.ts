@@ -11,7 +11,7 @@ import { ZiplistReader } from '../../rdb/ziplist.js';
 import { readZipmap } from '../../rdb/zipmap.js';
 import { NO_DEADLINE } from '../../structures/deadline-index.js';
 import type { ValueContext } from '../context.js';
-import { HashValue } from './hash.js';
+import { type FieldEntry, HashValue } from './hash.js';
 
 // Redis's two layouts with deadlines start with the earliest one, and write 0 for a field that has none. A listpack
 // holds each deadline whole; a table holds its distance from the earliest, plus one. Their drafts, from the release
@@ -46,6 +46,7 @@ export function readSmallHash(input: RdbInput, context: ValueContext, type: numb
   hash.expect(elements.groupsOf(hasDeadlines ? 3 : 2));
   if (hasDeadlines) hash.allowDeadlines();
   const fields = new Set<Bytes>();
+  const entries: FieldEntry[] = [];
   for (let previous = 0; elements.remaining > 0; ) {
     const field = elements.text();
     const value = elements.text();
@@ -53,9 +54,10 @@ export function readSmallHash(input: RdbInput, context: ValueContext, type: numb
     ensure(deadline >= previous, "a hash's deadlines are out of order");
     ensure(!fields.has(field), REPEATED);
     fields.add(field);
-    hash.append(field, value, deadline);
+    entries.push({ field, value, deadline });
     previous = deadline;
   }
+  hash.fill(entries);
   return hash;
 }
 
@@ -86,8 +88,8 @@ export function readValkeyHash(input: RdbInput, context: ValueContext): HashValu
     ensure(deadline >= NONE_IN_VALKEY, OUT_OF_RANGE);
     if (typeof deadline !== 'number')
       throw new UnsupportedData("a field's deadline of 2^53 ms or more is not supported");
-    hash.append(field, value, deadline === NONE_IN_VALKEY ? NO_DEADLINE : deadline);
-    ensure(hash.size === i + 1, REPEATED);
+    ensure(hash.set(field, value), REPEATED);
+    if (deadline !== NONE_IN_VALKEY) hash.setDeadline(field, deadline);
   }
   return hash;
 }

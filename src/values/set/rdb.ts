@@ -9,7 +9,7 @@ import { ListpackReader } from '../../rdb/listpack.js';
 import type { RdbOutput } from '../../rdb/output.js';
 import type { ValueContext } from '../context.js';
 import { SetValue } from './set.js';
-import { Intset } from './set-intset.js';
+import { intsetOf } from './set-intset.js';
 
 const REPEATED = 'a set repeats a member';
 const DAMAGED_INTSET = 'an intset is damaged';
@@ -27,7 +27,7 @@ export function readIntset(input: RdbInput, context: ValueContext): SetValue {
     integers.push(integer);
     previous = integer;
   }
-  return SetValue.ofIntset(Intset.of(integers, width), context);
+  return SetValue.ofIntset(intsetOf(integers, width), context);
 }
 
 export function readSetListpack(input: RdbInput, context: ValueContext): SetValue {

@@ -8,8 +8,25 @@ import type { ValueContext } from '../context.js';
 import { Listpack, MOST_LISTPACK_BYTES } from '../list-pack.js';
 import { allocationSize } from '../memory.js';
 import type { EncodingCause } from '../signals.js';
-import { Intset } from './set-intset.js';
+import {
+  EMPTY_INTSET,
+  hasInteger,
+  type Intset,
+  integerAt,
+  integersOf,
+  intsetBytes,
+  intsetSize,
+  intsetWidth,
+  withInteger,
+  withoutInteger,
+} from './set-intset.js';
 import { LargeSet } from './set-large.js';
+
+type SetForm = Intset | Listpack | LargeSet;
+
+function isIntset(form: SetForm): form is Intset {
+  return typeof form === 'string' || Array.isArray(form);
+}
 
 export function isInteger(member: Bytes): boolean {
   return parseInt64(member) !== undefined;
@@ -17,11 +34,11 @@ export function isInteger(member: Bytes): boolean {
 
 /** Distinct members. A set moves from intset to listpack to hash table as its members demand, and never back. */
 export class SetValue extends Collection {
-  private form: Intset | Listpack | LargeSet;
+  private form: SetForm;
 
   constructor(encoding: 'intset' | 'listpack' = 'intset') {
     super();
-    this.form = encoding === 'intset' ? new Intset() : new Listpack();
+    this.form = encoding === 'intset' ? EMPTY_INTSET : new Listpack();
   }
 
   /** An empty set in the encoding that suits about `size` members, judging by the first of them. */
@@ -51,7 +68,7 @@ export class SetValue extends Collection {
   static ofIntset(intset: Intset, context: ValueContext): SetValue {
     const set = new SetValue();
     set.form = intset;
-    set.reserve(intset.size, context);
+    set.reserve(set.size, context);
     return set;
   }
 
@@ -69,15 +86,15 @@ export class SetValue extends Collection {
 
   get encoding(): 'intset' | 'listpack' | 'hashtable' {
     if (this.form instanceof LargeSet) return 'hashtable';
-    return this.form instanceof Intset ? 'intset' : 'listpack';
+    return isIntset(this.form) ? 'intset' : 'listpack';
   }
 
   get size(): number {
-    return this.form.size;
+    return isIntset(this.form) ? intsetSize(this.form) : this.form.size;
   }
 
   get bytes(): number {
-    return this.form.bytes;
+    return isIntset(this.form) ? intsetBytes(this.form) : this.form.bytes;
   }
 
   get allocatedBytes(): number {
@@ -94,7 +111,7 @@ export class SetValue extends Collection {
 
   /** The bytes that each member of an intset takes. */
   get integerWidth(): number | undefined {
-    return this.form instanceof Intset ? this.form.width : undefined;
+    return isIntset(this.form) ? intsetWidth(this.form) : undefined;
   }
 
   has(member: Bytes): boolean {
@@ -102,27 +119,28 @@ export class SetValue extends Collection {
     if (form instanceof LargeSet) return form.table.has(member);
     if (form instanceof Listpack) return form.includes(member);
     const integer = parseInt64(member);
-    return integer !== undefined && form.has(integer);
+    return integer !== undefined && hasInteger(form, integer);
   }
 
   /** A copy of the members: an intset's ascending, a listpack's as they were added, a table's by bucket. */
   members(): Bytes[] {
     const form = this.form;
     if (form instanceof LargeSet) return form.table.keys();
-    return form instanceof Intset ? form.members() : form.elements;
+    return isIntset(form) ? integersOf(form).map(String) : form.elements;
   }
 
   /** The set must not be empty. */
   randomMember(random: Random): Bytes {
     const form = this.form;
     if (form instanceof LargeSet) return form.table.randomKey()!;
-    return form.at(random.below(form.size));
+    const index = random.below(this.size);
+    return isIntset(form) ? String(integerAt(form, index)) : form.at(index);
   }
 
   /** Becomes a hash table now if the present encoding could not hold `size` members. */
   reserve(size: number, context: ValueContext): void {
     if (this.form instanceof LargeSet) return;
-    const limit = this.form instanceof Intset ? 'set-max-intset-entries' : 'set-max-listpack-entries';
+    const limit = isIntset(this.form) ? 'set-max-intset-entries' : 'set-max-listpack-entries';
     if (size > context.settings[limit]) this.becomeTable('size', size, context);
   }
 
@@ -131,22 +149,24 @@ export class SetValue extends Collection {
     const form = this.form;
     if (form instanceof LargeSet) return form.add(member);
     if (form instanceof Listpack) {
-      if (this.has(member)) return false;
+      if (form.includes(member)) return false;
       this.addToListpack(form, member, member.length, context);
       return true;
     }
     const integer = parseInt64(member);
     if (integer === undefined) {
-      const members = form.members();
+      const members = this.members();
       const longest = members.reduce((length, other) => Math.max(length, other.length), member.length);
       context.trace?.({ kind: 'conversion-begun', value: this, cause: 'text' });
       this.addToListpack(new Listpack(members), member, longest, context);
       context.trace?.({ kind: 'conversion-finished', value: this });
       return true;
     }
-    const isNew = form.add(integer);
-    if (isNew) this.reserve(form.size, context);
-    return isNew;
+    const grown = withInteger(form, integer);
+    if (grown === undefined) return false;
+    this.form = grown;
+    this.reserve(this.size, context);
+    return true;
   }
 
   /** Adds a member that is known to be absent to a listpack or a table, whose encoding stays however long the member is. */
@@ -158,9 +178,11 @@ export class SetValue extends Collection {
   /** Returns true if the member was there. */
   delete(member: Bytes): boolean {
     const form = this.form;
-    if (form instanceof Intset) {
+    if (isIntset(form)) {
       const integer = parseInt64(member);
-      return integer !== undefined && form.delete(integer);
+      const rest = integer === undefined ? undefined : withoutInteger(form, integer);
+      this.form = rest ?? form;
+      return rest !== undefined;
     }
     return form instanceof Listpack ? form.removeEqual(member, 1, 'left') === 1 : form.delete(member);
   }
@@ -178,7 +200,7 @@ export class SetValue extends Collection {
 
   clone(context: ValueContext): SetValue {
     const copy = new SetValue();
-    copy.form = this.form.clone(context.dicts);
+    copy.form = isIntset(this.form) ? this.form.slice() : this.form.clone(context.dicts);
     return copy;
   }
 

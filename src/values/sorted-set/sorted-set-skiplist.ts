@@ -4,7 +4,7 @@ import { HashTable } from '../../structures/hash-table.js';
 import { type EntryVisitor, Skiplist, type SkiplistNode } from '../../structures/skiplist.js';
 import type { ValueContext } from '../context.js';
 import { allocationSize, POINTER_BYTES, REPORTED_LINK_BYTES, stringBytes } from '../memory.js';
-import type { EntryTest, SortedSetForm } from './sorted-set-form.js';
+import type { EntryTest, ScoreChange, SortedSetForm } from './sorted-set-form.js';
 
 /** The headers of the table and the list, and a head node with every lane. */
 const FIXED_BYTES = 760;
@@ -51,8 +51,13 @@ export class SkiplistSortedSet implements SortedSetForm {
     this.entriesBytes += entryBytes(member);
   }
 
-  rescore(member: Bytes, score: number): void {
-    this.list.rescore(this.table.peek(member)!, score);
+  rescore(member: Bytes, change: ScoreChange): number | undefined {
+    const node = this.table.get(member);
+    if (node === undefined) return undefined;
+    const previous = node.score;
+    const score = change(previous);
+    if (score !== previous) this.list.rescore(node, score);
+    return previous;
   }
 
   delete(member: Bytes): boolean {
@@ -74,6 +79,12 @@ export class SkiplistSortedSet implements SortedSetForm {
       visit(node.member, node.score);
       node = (reverse ? node.previous : node.next)!;
     }
+  }
+
+  members(start: number, end: number, reverse: boolean): Bytes[] {
+    const members: Bytes[] = [];
+    this.visitRange(start, end, reverse, (member) => void members.push(member));
+    return members;
   }
 
   countBelow(limit: number, orEqual: boolean): number {

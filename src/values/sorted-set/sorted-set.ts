@@ -6,14 +6,11 @@ import { Collection } from '../collection.js';
 import type { ValueContext } from '../context.js';
 import { areFewOfMany, MOST_LISTPACK_BYTES } from '../list-pack.js';
 import { allocationSize, MEAN_LINK_BYTES, REPORTED_LINK_BYTES } from '../memory.js';
-import type { EntryTest, SortedSetForm } from './sorted-set-form.js';
+import type { EntryTest, ScoreChange, ScoredMember, SortedSetForm } from './sorted-set-form.js';
 import { ListpackSortedSet } from './sorted-set-listpack.js';
 import { SkiplistSortedSet } from './sorted-set-skiplist.js';
 
-export interface ScoredMember {
-  readonly member: Bytes;
-  readonly score: number;
-}
+export type { ScoredMember };
 
 /**
  * Distinct members in order of score, and bytewise among equal scores. It starts as a listpack and becomes a skiplist
@@ -99,9 +96,8 @@ export class SortedSetValue extends Collection {
 
   /** Adds the member or changes its score, which must not be NaN. Returns true if the member is new. */
   set(member: Bytes, score: number, context: ValueContext): boolean {
-    const isNew = this.score(member) === undefined;
+    const isNew = this.rescore(member, () => score, context) === undefined;
     if (isNew) this.insert(member, score, context);
-    else this.rescore(member, score, context);
     return isNew;
   }
 
@@ -118,18 +114,17 @@ export class SortedSetValue extends Collection {
       // Sorted first, since a search for each member's place would take quadratic time.
       const distinct = [...new Map(entries.map((entry) => [entry.member, entry])).values()];
       distinct.sort((a, b) => (sortsBefore(a.member, a.score, b.member, b.score) ? -1 : 1));
-      for (const { member, score } of distinct) form.addLast(member, score, keepsSign);
+      this.form = ListpackSortedSet.of(distinct, keepsSign);
       return;
     }
     for (const { member, score } of entries) {
-      if (form.score(member) === undefined) form.add(member, score);
-      else form.rescore(member, score);
+      if (form.rescore(member, () => score) === undefined) form.add(member, score);
     }
   }
 
-  /** Changes the score of a member that is known to be present. */
-  rescore(member: Bytes, score: number, context?: ValueContext): void {
-    this.form.rescore(member, score, context?.dialect?.packsNegativeZero);
+  /** Changes a member's score. Returns the score that it had, or undefined if there is no such member. */
+  rescore(member: Bytes, change: ScoreChange, context?: ValueContext): number | undefined {
+    return this.form.rescore(member, change, context?.dialect?.packsNegativeZero);
   }
 
   delete(member: Bytes): boolean {
@@ -153,6 +148,11 @@ export class SortedSetValue extends Collection {
       entries.push({ member: copies ? detach(member) : member, score });
     });
     return entries;
+  }
+
+  /** Like `entries`, without the scores. */
+  members(start: number, end: number, reverse: boolean): Bytes[] {
+    return start < end ? this.form.members(start, end, reverse) : [];
   }
 
   /** How many members have a score below `limit`, or else up to and including it. */
