@@ -197,6 +197,16 @@ export class Server {
     if (!this.isBusy) this.runDeferred();
   }
 
+  /** Keeps deferred tasks waiting until the returned function is called. */
+  holdDeferred(): () => void {
+    if (this.isRunningDeferred) return () => {};
+    this.isRunningDeferred = true;
+    return () => {
+      this.isRunningDeferred = false;
+      if (!this.isBusy) this.runDeferred();
+    };
+  }
+
   /** How many tasks wait for the present command to end. Most are messages for clients in this process. */
   get deferredCount(): number {
     return this.deferred.length;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createCluster, createEngine, keySlot } from '../../src/index.js';
 import { listen } from '../../src/node/index.js';
 
@@ -90,4 +90,63 @@ test("a cluster's nodes reach each other with no socket, need the password, and 
   expect([await migrate(['b', '{b}none']), await migrate('b')]).toEqual(['OK', 'NOKEY']);
   move.finish();
   expect([sourceReplica.dbsize(), targetReplica.keys('*')]).toEqual([0, ['b']]);
+});
+
+function moving() {
+  const cluster = createCluster({ replicas: 1, clock: 'manual' });
+  onTestFinished(() => cluster.close());
+  const [source, target, , sourceReplica, targetReplica] = cluster.nodes.map((node) => node.connect());
+  source.set('b', '1', { px: 5000 });
+  source.set('{b}2', '2');
+  const move = cluster.startMove(keySlot('b'), cluster.nodes[1]);
+  return { cluster, move, source, target, sourceReplica, targetReplica };
+}
+
+describe.each([
+  [
+    'a transaction',
+    (redis, ...args) =>
+      redis
+        .multi()
+        .call('MIGRATE', ...args)
+        .exec()[0],
+  ],
+  ['a script', (redis, ...args) => redis.call('EVAL', "return redis.call('MIGRATE', unpack(ARGV))", 0, ...args)],
+])('inside %s', (_, migrate) => {
+  test('keys move to a node of the cluster, with their TTLs, and the replicas follow', () => {
+    const { move, source, target, sourceReplica, targetReplica } = moving();
+    expect(migrate(source, HOST, 7001, '{b}2', 0, 100, 'COPY')).toBe('OK');
+    expect(source.dbsize()).toBe(2);
+    expect(() => migrate(source, HOST, 7001, '', 0, 100, 'KEYS', 'b', '{b}2')).toThrow('error: BUSYKEY');
+    expect([source.keys('*'), sourceReplica.keys('*')]).toEqual([['{b}2'], ['{b}2']]);
+    expect(migrate(source, HOST, 7001, '{b}2', 0, 100, 'REPLACE')).toBe('OK');
+    expect([source.dbsize(), sourceReplica.dbsize(), targetReplica.dbsize()]).toEqual([0, 0, 2]);
+    move.finish();
+    expect([target.get('b'), target.pttl('b')]).toEqual(['1', 5000]);
+  });
+
+  test('a target that does not answer at once gives IOERR, and the key stays', () => {
+    const { cluster, source, target } = moving();
+    target.call('CLIENT', 'PAUSE', 1000, 'WRITE');
+    for (const port of [7000, 7001]) expect(() => migrate(source, HOST, port, 'b', 0, 100)).toThrow('timeout reading');
+    cluster.clock.advance(1000);
+    expect([source.dbsize(), target.dbsize()]).toEqual([2, 0]);
+    cluster.nodes[1].connect().call('CONFIG', 'SET', 'requirepass', 'secret');
+    expect(() => migrate(source, HOST, 7001, 'b', 0, 100)).toThrow('NOAUTH');
+    expect(migrate(source, HOST, 7001, 'b', 0, 100, 'AUTH', 'secret')).toBe('OK');
+    cluster.nodes[1].stop();
+    source.configSet({ 'cluster-require-full-coverage': 'no' });
+    expect(() => migrate(source, HOST, 7001, '{b}2', 0, 100)).toThrow('timeout writing');
+  });
+
+  test('listeners on the target and its replica may call the source', () => {
+    const { cluster, source } = moving();
+    const sizes = [];
+    for (const node of [cluster.nodes[1], cluster.nodes[4]]) {
+      node.connect().configSet({ 'notify-keyspace-events': 'EA' });
+      node.connect().subscribe('__keyevent@0__:restore', () => sizes.push(cluster.nodes[0].connect().dbsize()));
+    }
+    migrate(source, HOST, 7001, 'b', 0, 100);
+    expect(sizes).toEqual([1, 1]);
+  });
 });
