@@ -31,14 +31,15 @@ export class Failures {
     this.count = down.filter(({ health }) => health !== 'up').length;
   }
 
-  /** Call it whenever the outcome may have changed. */
-  review(sender: Member): void {
+  /** Call it whenever the outcome may have changed. `at` is when that was, if it is noticed late. */
+  review(sender: Member, at?: number): void {
     this.assess();
     this.planTimeouts();
     for (const member of this.members) {
       const heir = member.health === 'failed' ? heirOf(member) : undefined;
-      if (heir) promote(heir, sender);
+      if (heir) promote(heir, sender, at);
     }
+    sender.topology.migration.review(at);
   }
 
   /** Every node gets a timer, since the one that is asked next must know before it answers. */
@@ -50,14 +51,14 @@ export class Failures {
       for (const watcher of watchers) {
         const { timers, config } = watcher.server;
         const deadline = silent.downSince! + Number(config.get('cluster-node-timeout'));
-        this.timers.push([watcher, timers.set(deadline, 'quietly', () => this.suspect(silent, watcher))]);
+        this.timers.push([watcher, timers.set(deadline, 'quietly', () => this.suspect(silent, watcher, deadline))]);
       }
     }
   }
 
-  private suspect(silent: Member, watcher: Member): void {
+  private suspect(silent: Member, watcher: Member, at: number): void {
     silent.health = 'suspected';
-    this.review(watcher);
+    this.review(watcher, at);
     for (const member of this.members) member.noteNews(watcher);
   }
 }

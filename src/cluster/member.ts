@@ -45,6 +45,10 @@ export class Member {
   downSince: number | undefined = undefined;
   /** What the others believe: `up` until they notice, and `suspected` while too few masters are left to agree. */
   health: 'up' | 'suspected' | 'failed' = 'up';
+  /** For a master with no replica: it was promoted, or got its first slot where other masters have replicas. */
+  expectsReplica = false;
+  /** Since when it has been a master that lacks a working replica and should get one. */
+  orphanedAt: number | undefined = undefined;
   private inbox: (() => void)[] = [];
   private hasNews = false;
 

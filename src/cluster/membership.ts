@@ -26,6 +26,7 @@ export function reset(member: Member, isHard: boolean): void {
   for (const other of [...member.known]) dropFrom(member, other);
   member.known.add(member);
   member.master = undefined;
+  member.expectsReplica = false;
   if (isHard) Object.assign(member, { id: topology.newId(), epoch: 0, forgottenAt: undefined });
   if (isHard || wasReplica) member.shardId = topology.newId();
   actOnRole(member, member);

@@ -8,14 +8,16 @@ export function replicate(member: Member, master: Member): void {
   const followers = [member, ...member.replicas];
   for (const follower of followers) setMaster(follower, master);
   for (const follower of followers) actOnRole(follower, member);
+  member.topology.migration.review();
 }
 
 /** Gives a replica its master's slots, with whatever data has reached it. The rest of the shard follows it. */
-export function promote(replica: Member, sender: Member): void {
+export function promote(replica: Member, sender: Member, at?: number): void {
   const { topology } = replica;
   const former = replica.master!;
   const followers = former.shard.filter((member) => member !== replica && (member !== former || !former.isDown));
   replica.master = undefined;
+  replica.expectsReplica = true;
   replica.epoch = topology.currentEpoch + 1;
   // A master that is down goes on being listed as one, with no slots.
   if (former.isDown) former.successor = replica;
@@ -23,6 +25,7 @@ export function promote(replica: Member, sender: Member): void {
   for (const { slots, known } of topology.members) if (known.has(replica)) slots.handOver(former, replica);
   for (const member of [replica, ...followers]) actOnRole(member, sender);
   for (const member of topology.members) member.noteNews(sender);
+  topology.migration.review(at);
 }
 
 /** A master that was replaced while it was down becomes a replica, and so loses the writes that it alone had. */
@@ -62,6 +65,8 @@ function takeUpRole({ server, topology, master }: Member): void {
 function setMaster(member: Member, master: Member): void {
   member.master = master;
   member.successor = undefined;
+  member.expectsReplica = false;
+  master.expectsReplica = false;
   member.shardId = master.shardId;
   member.migrating.clear();
   member.importing.clear();

@@ -8,6 +8,7 @@ import type { Server } from '../server/server.js';
 import { addressOf, memberAt } from './addresses.js';
 import { Failures } from './failures.js';
 import { Member, memberOf } from './member.js';
+import { followLastSlot, ReplicaMigration } from './replica-migration.js';
 import { comeBack, followMastersAgain } from './roles.js';
 import { ALL_SLOTS, slotsIn } from './slot-map.js';
 
@@ -22,6 +23,7 @@ export class Topology {
   /** The links that replication and MIGRATE use. Its servers are all that were ever members. */
   readonly neighbours = new Neighbours((server) => addressOf(memberOf(server)!));
   readonly failures = new Failures(this.members);
+  readonly migration = new ReplicaMigration(this.members);
   readonly useReplication: (server: Server) => Replication;
   private readonly random: Random;
 
@@ -73,6 +75,8 @@ export class Topology {
 
   /** Changes the owner of `slots` in one node's map. The others follow only if that makes it the best claim. */
   assign(member: Member, slots: readonly number[], owner: Member | undefined): void {
+    const isFirst = owner === member && !member.slots.counts.has(member);
+    if (isFirst) member.expectsReplica = member.replicas.length === 0 && this.hasReplicas;
     for (const slot of slots) member.slots.assign(slot, owner);
     this.gossip(member, slots);
   }
@@ -81,7 +85,9 @@ export class Topology {
   settleSlot(member: Member, slot: number, owner: Member): void {
     if (member.keyCountIn(slot) === 0) member.migrating.delete(slot);
     if (owner === member && member.importing.delete(slot)) this.bumpEpoch(member);
+    const loser = member.slots.ownerOf(slot);
     this.assign(member, [slot], owner);
+    followLastSlot(member, loser, owner);
   }
 
   /** Brings every node that is up to agree with the best claim to each of `slots`, if it knows the claimant. */
@@ -89,6 +95,7 @@ export class Topology {
     const listeners = this.members.filter((member) => !member.isDown);
     const claimants = this.members.filter(({ master }) => !master).sort((a, b) => b.epoch - a.epoch);
     const losses: [Member, number][] = [];
+    const changes = new Map<Member, [loser: Member, taker: Member]>();
     for (const slot of slots) {
       const claims = claimants.filter((member) => member.owns(slot));
       for (const member of listeners) {
@@ -96,11 +103,15 @@ export class Topology {
         if (winner === undefined || winner.isDown) continue;
         if (member.slots.ownerOf(slot) === winner || member.importing.has(slot)) continue;
         if (member.owns(slot) && member.keyCountIn(slot) > 0) losses.push([member, slot]);
+        const loser = member.master ?? member;
+        if (member.slots.ownerOf(slot) === loser) changes.set(member, [loser, winner]);
         member.slots.assign(slot, winner);
       }
     }
     for (const [member, slot] of losses) member.post(sender, () => dropSlot(member, slot));
+    for (const [member, [loser, taker]] of changes) followLastSlot(member, loser, taker.master ?? taker);
     for (const member of listeners) member.noteNews(sender);
+    this.migration.review();
   }
 
   /** A shard channel's message reaches only the master and the replicas of its slot. */

@@ -124,7 +124,8 @@ export const assigningCommands: CommandSpec[] = [
     summary: "Begins, ends or calls off a slot's move.",
     arity: -4,
     flags: ADMIN,
-    differs: 'A master that gives up its last slot stays a master.',
+    differs:
+      "News takes no time to spread. So once the new owner has been given a master's last slot, that master is always a replica already, and refuses SETSLOT. In Redis it usually is.",
     run: inCluster(setSlot),
   },
   ...changingCommands('add', 'Makes this node the owner of'),

@@ -17,10 +17,25 @@ export interface SavedSlots {
   readonly health: Member['health'];
   /** For how many ms it had been stopped, if it was. */
   readonly downFor: number | undefined;
+  readonly expectsReplica: boolean;
+  /** For how many ms it had lacked a replica that it should get, if it did. */
+  readonly orphanedFor: number | undefined;
 }
 
 export function saveSlots(member: Member): SavedSlots {
-  const { topology, server, slots, migrating, importing, shardId, epoch, health, downSince } = member;
+  const {
+    topology,
+    server,
+    slots,
+    migrating,
+    importing,
+    shardId,
+    epoch,
+    health,
+    downSince,
+    expectsReplica,
+    orphanedAt,
+  } = member;
   const placeOf = (node: Member | undefined): number => topology.members.indexOf(node!);
   return {
     owners: slots.runs().map(({ range, owner }) => [range, placeOf(owner)]),
@@ -34,26 +49,32 @@ export function saveSlots(member: Member): SavedSlots {
     epoch,
     health,
     downFor: downSince === undefined ? undefined : server.timers.now() - downSince,
+    expectsReplica,
+    orphanedFor: orphanedAt === undefined ? undefined : server.timers.now() - orphanedAt,
   };
 }
 
 /** Must come before the data: a node that starts hears the others' claims, and drops keys that are not its own. */
 export function restoreSlots(members: readonly Member[], saved: readonly SavedSlots[]): void {
   if (members.length === 0) return;
+  const { migration, failures } = members[0].topology;
+  migration.isPaused = true;
   restoreRoles(members, saved);
   for (const [i, member] of members.entries()) member.topology.setDown(member, saved[i].downFor !== undefined);
   for (const [i, member] of members.entries()) {
-    const { owners, successor, epoch, health, downFor } = saved[i];
+    const { owners, successor, epoch, health, downFor, expectsReplica, orphanedFor } = saved[i];
     for (const slot of slotsIn(ALL_SLOTS)) member.slots.assign(slot, undefined);
     for (const [range, node] of owners) for (const slot of slotsIn(range)) member.slots.assign(slot, members[node]);
     for (const way of ['migrating', 'importing'] as const) {
       member[way].clear();
       for (const [slot, node] of saved[i][way]) member[way].set(slot, members[node]);
     }
-    Object.assign(member, { successor: members[successor], epoch, health });
+    Object.assign(member, { successor: members[successor], epoch, health, expectsReplica });
+    member.orphanedAt = orphanedFor === undefined ? undefined : member.server.timers.now() - orphanedFor;
     if (downFor !== undefined) member.downSince = member.server.timers.now() - downFor;
   }
-  members[0].topology.failures.review(members[0]);
+  migration.isPaused = false;
+  failures.review(members[0]);
   for (const member of members) member.noteNews(member);
 }
 
