@@ -44,6 +44,7 @@ test.each([
   ['card', 'pay:card-', '6205-5000-0000-0000-004'],
   ['card', 'pay:1767225600000:1790000000000000001:', '6011000000000000001'],
   ['phone', 'otp:', '+4222222222222'],
+  ['ip', 'rateLimit_', '1.2.3.4'],
   ['ip', 'login-', '1.2.3.4'],
   ['ip', 'limit:', '8.8.4.4'],
   ['ip', 'MyApp-', '203.0.113.7'],
@@ -97,6 +98,8 @@ test('takes no ordinary id, time or version for personal data', async () => {
 
 test.each([
   'MyLib-1.0.0.0',
+  'Acme.Client-2.1.0.0',
+  'SharpZip-1.2.3.4',
   'cache:MyLib-1.2.3.4-beta',
   'pkg:Newtonsoft.Json.13.0.1.25',
   'pkg:log4net@2.0.8.1',
