@@ -75,8 +75,9 @@ async function runBlock(code: string): Promise<string> {
 
   let output = '';
   for (const line of script.trim().split('\n')) {
-    // A line that could use a default port must name one, so that it never reaches a server of someone else's.
-    if (/keyspace serve|redis-cli|curl|:\/\//.test(line)) expect(line.match(PORT), line).not.toBeNull();
+    // A line that could use a default port must name one, so that it never takes or reaches someone else's.
+    if (line.includes('keyspace serve')) expect(line).toMatch(/ --port \d/);
+    else if (/redis-cli|curl|:\/\//.test(line)) expect(line.match(PORT), line).not.toBeNull();
     const command = line
       .replace(PORT, (port) => String(ports.get(port)))
       .replace('npx keyspace', `"${process.execPath}" "${resolve(CLI[0])}"`);

@@ -1,4 +1,13 @@
-// The changes that Redis does not pass on to a replica, and so neither does the engine. docs/replication.md lists them.
+// The changes that Redis does not pass on to a replica, and so neither does the engine:
+// - The keys of DEBUG POPULATE, and whatever DEBUG RELOAD loads or drops.
+// - The zeros that BITFIELD adds when all its writes overflow under FAIL.
+// - What PFADD or PFMERGE wrote before it found the value damaged.
+// - The delivery count and time of pending entries that a consumer reads again, by XREADGROUP with an id.
+// - A consumer that XCLAIM or XAUTOCLAIM creates without giving it an entry.
+// - A group's count of entries read, if a wrong ENTRIESREAD has made it higher than the count of entries added.
+// - When a consumer was last seen, and a stream's counts of producers and of duplicates.
+// - The last entries that MINID ~ removes under DELREF or ACKED.
+// - Pending entries that XDELEX with DELREF drops when it deletes no entry.
 
 import { serverOf } from '../../src/api/engine.js';
 import { writePayload } from '../../src/commands/dumps/payloads.js';

@@ -23,6 +23,7 @@ export interface Grammar {
   readonly rules: readonly Rule[];
   /** Commands that make this family's values. They open its sequences, and appear in those of other families. */
   readonly creates?: readonly string[];
+  /** Its own arguments: `pick(usual, awkward)`, `many` for long runs, or any fast-check arbitrary of strings. */
   readonly words?: Words;
   /** Settings for half of the sequences, to bring encoding limits within reach of a few commands. */
   readonly smallConfig?: Config;
@@ -54,6 +55,7 @@ function sorted(rule: Rule, size: number): FullRule {
   return normalised(rule, (reply) => sort(reply, size));
 }
 
+/** For replies in hash-table order, as is `unorderedPairs`. */
 export function unordered(rule: Rule): FullRule {
   return sorted(rule, 1);
 }
@@ -62,7 +64,10 @@ export function unorderedPairs(rule: Rule): FullRule {
   return sorted(rule, 2);
 }
 
-/** For random replies: the structure and wire types must agree. */
+/**
+ * For random replies: the structure and wire types must agree. After a random write, delete the key, as in
+ * `SPOP key ; SCARD $1 ; DEL $1`.
+ */
 export function shape(rule: Rule): FullRule {
   return normalised(rule, typesOnly);
 }
@@ -84,7 +89,7 @@ export function timed(rule: Rule, unit: 'seconds' | 'milliseconds'): FullRule {
   return agreeing(rule, close);
 }
 
-/** Never drops, adds or swaps this rule's arguments. */
+/** Never drops, adds or swaps this rule's arguments. For a command that could then be unsafe, as with a huge count. */
 export function verbatim(rule: Rule): FullRule {
   return { ...fullRule(rule), verbatim: true };
 }

@@ -6,7 +6,17 @@ type Arguments = fc.Arbitrary<string[]>;
 const TOKEN = /'[^']*'|\.\.\.|[[\]()|#]|(?:(?!\.\.\.)[^\s[\]()|#'])+/g;
 const MOST_REPEATS = 3;
 
-/** Turns a line such as `SET key value [NX|XX]` into a generator of arguments. See docs/conformance.md. */
+/**
+ * Turns a line such as `SET key value [NX|XX]` into a generator of arguments.
+ *
+ *     SET  -1  *  'any text'    itself
+ *     key                       any lower-case word is a random argument, from the grammar's `words` or words.ts
+ *     [a b]  (a|b)              optional; one of
+ *     key...  #key              one to three times; the same, after their count
+ *     SPOP key ; DEL $1         commands in a row, never altered; $1 is the first one's first argument
+ *
+ * A blocking command needs only the word `timeout`.
+ */
 export function compileTemplate(template: string, words: Words): Arguments {
   const tokens = template.match(TOKEN) ?? [];
   let position = 0;

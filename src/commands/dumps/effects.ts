@@ -13,7 +13,15 @@ function dataWriter(server: Server): DataWriter {
   };
 }
 
-/** Has `listener` hear the effects of every write from now on. Returns the function that takes it off again. */
+/**
+ * Has `listener` hear the effects of every write from now on. Returns the function that takes it off again.
+ *
+ * It hears one atomic step at a time, and writes its own SELECT. Active expiry, eviction, SCAN and RANDOMKEY remove each
+ * key in a step of its own. A woken client's step follows the one that woke it.
+ *
+ * To repeat effects, use a client with `repeatsEffects` set. Only such a client may send XADD with both IDMP and an id,
+ * or LIMIT after an exact bound.
+ */
 export function listenToEffects(server: Server, listener: EffectListener): () => void {
   return EffectStream.listen(server, dataWriter(server), listener);
 }

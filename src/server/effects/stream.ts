@@ -3,8 +3,17 @@
  *
  *     SPOP s                 ─▶  SREM s b                 chance is settled
  *     INCR n  (n expired)    ─▶  MULTI, DEL n, INCR n, EXEC
- *     EVAL …                 ─▶  what the script called
+ *     EXEC, EVAL, FCALL      ─▶  those of the commands inside
  *     GET k, or a failure    ─▶  nothing
+ *     SET k v EX 60          ─▶  SET k v PXAT …           EXPIRE and HEXPIRE give PEXPIREAT and HPEXPIREAT
+ *     XADD s MAXLEN ~ 9 *    ─▶  XADD with the id that was given, and the exact bound
+ *     INCRBYFLOAT            ─▶  SET of the result        HINCRBYFLOAT gives HSETEX, and GEOADD gives ZADD
+ *     BLPOP, BLMOVE, BZMPOP  ─▶  LPOP, LMOVE, ZPOPMIN
+ *     XREADGROUP, XCLAIM     ─▶  an XCLAIM for each pending entry, then XGROUP SETID; so does XAUTOCLAIM
+ *     a flush, PUBLISH       ─▶  itself, even with no change; PUBLISH goes only to replicas
+ *     expiry, eviction       ─▶  DEL, or UNLINK if it was freed lazily; HDEL for a field
+ *     a fixture, a slot move ─▶  RESTORE … REPLACE ABSTTL, or DEL, for each key
+ *     a load, a restore      ─▶  FLUSHALL, FUNCTION FLUSH, then each library and each key
  *
  * This is Redis's `propagatePendingCommands`, with the part of its `call` that decides what to propagate.
  */

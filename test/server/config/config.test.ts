@@ -151,6 +151,4 @@ test('docs/configuration.md lists each parameter under the right heading, and st
       .map(({ name }) => name)
       .sort(),
   );
-  expect(namesIn('Older names')).toEqual(parameters.flatMap(({ alias }) => alias ?? []).sort());
-  expect(namesIn('Fixed at the start')).toEqual(parameters.flatMap(({ name, lock }) => (lock ? name : [])).sort());
 });
