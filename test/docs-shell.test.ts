@@ -1,5 +1,5 @@
 // Runs the shell blocks of the README and docs with the built command line. Each port becomes a free one.
-// Lines for redis-cli run only with KEYSPACE_LIVE=1.
+// Lines for redis-cli and curl run only with KEYSPACE_LIVE=1.
 import { exec, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -15,6 +15,7 @@ import { blocksOf, PAGES } from './support/doc-blocks.js';
 import { freePort, LIVE, redisBinary } from './support/redis-server.js';
 
 const PORT = /(?<=-port |-p |127\.0\.0\.1[: ])[1-9]\d+/g;
+const OTHER_PROGRAM = /^(redis-cli|curl) /m;
 
 /** The files that the examples name. */
 function exampleFolder(): string {
@@ -84,18 +85,16 @@ async function runBlock(code: string): Promise<string> {
     if (line.startsWith('npx keyspace serve')) await startServer(cwd, command);
     else if (line.startsWith('npx keyspace lab')) await startServer(cwd, `${command} --port 0`);
     else if (line.includes('npx keyspace')) output += await run(cwd, command);
+    else if (!LIVE) expect(line).toMatch(OTHER_PROGRAM);
     else if (line.startsWith('curl ')) output += await run(cwd, `${command} --fail --noproxy '*'`);
-    else {
-      expect(line).toMatch(/^redis-cli /);
-      if (LIVE) output += await run(cwd, command.replace('redis-cli', `"${redisBinary('redis-cli')}" -e`));
-    }
+    else output += await run(cwd, command.replace('redis-cli', `"${redisBinary('redis-cli')}" -e`));
   }
   return output;
 }
 
 for (const page of PAGES) {
   for (const { language, code, line, output } of blocksOf(page)) {
-    if (language !== 'sh' || (LIVE && !code.includes('redis-cli'))) continue;
+    if (language !== 'sh' || (LIVE && !OTHER_PROGRAM.test(code))) continue;
     // The README's first block installs the clone and runs these tests.
     if (code.startsWith('npm install && npm start')) continue;
     test(`${page} line ${line} runs`, async () => expect(await runBlock(code)).toContain(output));
