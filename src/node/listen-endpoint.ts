@@ -7,6 +7,7 @@ import type { Session } from '../server/clients/session.js';
 import type { Server } from '../server/server.js';
 import type { Listener } from './listen.js';
 import { greetSecureClient, hasBadCertificate } from './listen-tls.js';
+import { withSharedBuffer } from './socket-reading.js';
 import { hostAndPort, serveSocket } from './socket-session.js';
 import { holdAddress } from './switch/claims.js';
 
@@ -49,7 +50,11 @@ async function makeRoomFor(path: string): Promise<void> {
 }
 
 function createAcceptor(tls: TlsOptions | undefined, serve: (socket: Socket) => Session): Acceptor {
-  if (tls === undefined) return createServer({ noDelay: true, allowHalfOpen: true }, serve);
+  if (tls === undefined) {
+    return createServer({ noDelay: true, pauseOnConnect: true }, (accepted) => {
+      const session = serve(withSharedBuffer(accepted, (chunk, length) => session.receive(chunk, length)));
+    });
+  }
   const acceptor = createTlsServer({ noDelay: true, ...tls }, (socket: TLSSocket) => {
     if (hasBadCertificate(socket)) return void socket.destroy();
     // Only now, so that a peer that leaves before the handshake is let go at once.

@@ -41,8 +41,10 @@ export class RequestParser {
   private readonly limits: RequestLimits;
   private readonly readLongBytes: BytesReader;
 
-  /** Unread input is `buffer[start..end)`. The buffer is the caller's own chunk unless a request spans chunks. */
+  /** Unread input is `buffer[start..end)`. */
   private buffer: Uint8Array = NO_BYTES;
+  /** True while the buffer is the caller's own chunk, as it is unless a request spans chunks. */
+  private isBorrowed = false;
   private start = 0;
   private end = 0;
   /** How much of the current line is known to hold no line end. */
@@ -64,20 +66,21 @@ export class RequestParser {
     return this.end - this.start + this.argumentBytes;
   }
 
-  /** Adds input. The chunk is never written to, and must not change until it has been parsed. */
-  feed(chunk: Uint8Array): void {
+  /** Adds the first `length` bytes. The chunk is never written to, and must not change until it is parsed or released. */
+  feed(chunk: Uint8Array, length = chunk.length): void {
     const unread = this.end - this.start;
     if (unread === 0) {
-      this.setBuffer(chunk, chunk.length);
+      this.setBuffer(chunk, length, true);
       return;
     }
-    if (this.end + chunk.length > this.buffer.length) {
-      const grown = new Uint8Array(2 * unread + chunk.length);
-      grown.set(this.buffer.subarray(this.start, this.end));
-      this.setBuffer(grown, unread);
-    }
-    this.buffer.set(chunk, this.end);
-    this.end += chunk.length;
+    if (this.isBorrowed || this.end + length > this.buffer.length) this.moveUnread(2 * unread + length);
+    this.buffer.set(chunk.subarray(0, length), this.end);
+    this.end += length;
+  }
+
+  /** Copies what is still unread of the last chunk, so that its owner may fill it again. */
+  releaseChunk(): void {
+    if (this.isBorrowed && this.start < this.end) this.moveUnread(this.end - this.start);
   }
 
   /**
@@ -103,15 +106,22 @@ export class RequestParser {
     return argv;
   }
 
-  private setBuffer(buffer: Uint8Array, end: number): void {
+  private moveUnread(capacity: number): void {
+    const own = new Uint8Array(capacity);
+    own.set(this.buffer.subarray(this.start, this.end));
+    this.setBuffer(own, this.end - this.start, false);
+  }
+
+  private setBuffer(buffer: Uint8Array, end: number, isBorrowed: boolean): void {
     this.buffer = buffer;
+    this.isBorrowed = isBorrowed;
     this.start = 0;
     this.end = end;
   }
 
   /** An idle connection should not keep its last chunk alive. */
   private discardInput(): undefined {
-    this.setBuffer(NO_BYTES, 0);
+    this.setBuffer(NO_BYTES, 0, false);
   }
 
   private readInline(): Bytes[] | undefined {

@@ -87,16 +87,17 @@ export class Session implements ClientOutput {
     }
   }
 
-  /** Runs the commands that `chunk` completes, and writes their replies before it returns. */
-  receive(chunk: Uint8Array): void {
+  /** Runs the commands that the first `length` bytes complete, and writes their replies. It keeps no hold on `chunk`. */
+  receive(chunk: Uint8Array, length = chunk.length): void {
     const { client, server } = this;
     if (client === undefined || client.isClosed) return;
-    client.inputBytes += chunk.length;
-    server.stats.inputBytes += chunk.length;
+    client.inputBytes += length;
+    server.stats.inputBytes += length;
     client.reads++;
     server.stats.reads++;
-    this.parser.feed(chunk);
+    this.parser.feed(chunk, length);
     this.resume();
+    this.parser.releaseChunk();
     const held = this.parser.pendingBytes + (client.transaction?.heldBytes ?? 0);
     if (held === 0 || client.isClosed) return;
     client.lastActiveAt = server.timers.now();
