@@ -60,11 +60,14 @@ export function firstStamp({ now, settings }: Keyspace): number {
 }
 
 export function stampAfterAccess(stamp: number, keyspace: Keyspace): number {
-  const { now, settings } = keyspace;
-  if (!countsFrequency(settings)) return stampsOnlyWrites(settings) ? stamp : timeStamp(now);
-  // `LFULogIncr`: each step up is less likely than the last, so eight bits can tell a hundred accesses from a million.
+  if (countsFrequency(keyspace.settings)) return raisedFrequency(stamp, keyspace);
+  return stampsOnlyWrites(keyspace.settings) ? stamp : timeStamp(keyspace.now);
+}
+
+/** `LFULogIncr`: each step up is less likely than the last, so eight bits can tell a hundred accesses from a million. */
+function raisedFrequency(stamp: number, keyspace: Keyspace): number {
   const counter = frequency(stamp, keyspace);
-  const chance = 1 / (Math.max(0, counter - FIRST_COUNTER) * settings['lfu-log-factor'] + 1);
+  const chance = 1 / (Math.max(0, counter - FIRST_COUNTER) * keyspace.settings['lfu-log-factor'] + 1);
   const rises = counter < HIGHEST_COUNTER && keyspace.dicts.random.fraction() < chance;
-  return frequencyStamp(now, rises ? counter + 1 : counter);
+  return frequencyStamp(keyspace.now, rises ? counter + 1 : counter);
 }

@@ -1,4 +1,4 @@
-import { type Bytes, lowerCase } from '../../base/bytes.js';
+import { type Bytes, detach, lowerCase } from '../../base/bytes.js';
 import type { Reply } from '../../protocol/reply.js';
 import type { Wait } from '../blocking/wait.js';
 import type { Client } from '../clients/client.js';
@@ -151,7 +151,7 @@ function topLevelName(fullName: string): string {
 }
 
 /**
- * Every command, by name. It holds no state, so engines with the same modules share one, unless they rename a command.
+ * Every command, by name. It holds nothing of an engine's, so engines with the same modules share one, unless they rename a command.
  * A lazy family is loaded when one of its names is first looked up, and all of them when the commands are listed.
  */
 export class CommandTable {
@@ -165,6 +165,9 @@ export class CommandTable {
   private readonly byName = new Map<string, Command>();
   /** Commands and subcommands, by the full name that they were declared with. */
   private readonly byOwnName = new Map<string, Command>();
+  /** Commands tend to come in runs, so the latest is kept at hand. One with subcommands never is. */
+  private lastName: Bytes = '';
+  private lastFound: Command | undefined = undefined;
   private listed: readonly Command[] | undefined = undefined;
 
   /** Of two commands with one name, the later takes the place of the earlier. */
@@ -236,8 +239,18 @@ export class CommandTable {
 
   /** The command or subcommand that `argv` asks for. */
   find(argv: readonly Bytes[]): Command | undefined {
+    return argv[0] === this.lastName ? this.lastFound : this.search(argv);
+  }
+
+  private search(argv: readonly Bytes[]): Command | undefined {
     const command = this.get(argv[0]);
-    if (!command?.subcommands || argv.length === 1) return command;
+    if (command === undefined) return undefined;
+    if (command.subcommands === undefined) {
+      this.lastName = detach(argv[0]);
+      this.lastFound = command;
+      return command;
+    }
+    if (argv.length === 1) return command;
     return command.subcommands.get(lowerCase(argv[1])) ?? (command.spec.takesAnySubcommand ? command : undefined);
   }
 
@@ -269,6 +282,8 @@ export class CommandTable {
   }
 
   private load(isWanted: (family: CommandFamily | LazyFamily) => boolean): void {
+    this.lastName = '';
+    this.lastFound = undefined;
     const added = new Map<string, Command>();
     for (const declared of this.declared.filter((family) => !this.loaded.has(family) && isWanted(family))) {
       const family = 'load' in declared ? declared.load() : declared;

@@ -63,14 +63,19 @@ export function route(client: Client, argv: Bytes[]): Reply | undefined {
 
   const command = found as Command;
   if (server.pause?.holds(client, command, argv)) return postpone(client, argv, server.pause);
-  if (isToBeQueued(client, command)) {
-    client.transaction!.queue.push({ command, argv });
-    return QUEUED;
-  }
+  if (isToBeQueued(client, command)) return enqueue(client, command, argv);
 
   const outcome = call(client, command, argv, 'client');
-  if (!(outcome instanceof Wait)) return outcome;
-  server.use(Blocking).block(client, command, argv, outcome);
+  return outcome instanceof Wait ? block(client, command, argv, outcome) : outcome;
+}
+
+function enqueue(client: Client, command: Command, argv: Bytes[]): Reply {
+  client.transaction!.queue.push({ command, argv });
+  return QUEUED;
+}
+
+function block(client: Client, command: Command, argv: Bytes[], wait: Wait): undefined {
+  client.server.use(Blocking).block(client, command, argv, wait);
   return undefined;
 }
 

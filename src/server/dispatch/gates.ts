@@ -86,12 +86,20 @@ export class Gates {
 
   /** The first gate's refusal, if any refuses. */
   refuse(client: Client, command: Command, argv: readonly Bytes[], origin: Origin): ReplyError | undefined {
-    if (this.byOrigin === ALL_OPEN) return undefined;
-    const gates = this.byOrigin[origin];
-    for (let i = 0; i < gates.length; i++) {
-      const refusal = gates[i].refuse(client, command, argv, origin);
-      if (refusal !== undefined) return refusal;
-    }
-    return undefined;
+    return this.byOrigin === ALL_OPEN ? undefined : firstRefusal(this.byOrigin[origin], client, command, argv, origin);
   }
+}
+
+function firstRefusal(
+  gates: readonly Gate[],
+  client: Client,
+  command: Command,
+  argv: readonly Bytes[],
+  origin: Origin,
+): ReplyError | undefined {
+  for (let i = 0; i < gates.length; i++) {
+    const refusal = gates[i].refuse(client, command, argv, origin);
+    if (refusal !== undefined) return refusal;
+  }
+  return undefined;
 }

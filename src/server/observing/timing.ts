@@ -9,7 +9,7 @@ import { MemoryPeak } from './memory-peak.js';
 import { SlowLog } from './slow-log.js';
 
 const CALLS_ALWAYS_TIMED = 1000;
-const TIMED_ONE_IN = 16;
+const TIMED_ONE_IN = 64;
 const MOST_ARGUMENTS_UNTIMED = 8;
 const DEFAULT_SLOW_MICROS = 10_000;
 
@@ -26,9 +26,15 @@ export function timingWeight(server: Server, command: Command, argv: Bytes[]): n
 
 function wantsEveryDuration(server: Server): boolean {
   const { settings } = server;
-  if (settings['slowlog-log-slower-than'] < DEFAULT_SLOW_MICROS || settings['latency-monitor-threshold'] > 0)
-    return true;
-  return server.commandRan.isHeard && server.used(HotKeys)?.survey?.isActive === true;
+  return (
+    settings['slowlog-log-slower-than'] < DEFAULT_SLOW_MICROS ||
+    settings['latency-monitor-threshold'] > 0 ||
+    (server.commandRan.isHeard && isSurveyingHotKeys(server))
+  );
+}
+
+function isSurveyingHotKeys(server: Server): boolean {
+  return server.used(HotKeys)?.survey?.isActive === true;
 }
 
 /** Enters a command that has completed in the statistics. */
