@@ -16,6 +16,10 @@ export type BytesReader = (array: Uint8Array, start: number, end: number) => Byt
 const MAX_LINE_LENGTH = 65_536;
 const MAX_UNAUTHENTICATED_ARGUMENTS = 10;
 const MAX_UNAUTHENTICATED_BULK_LENGTH = 16_384;
+/** A request's count is only a claim, so room is made ahead for no more than this. */
+const MOST_RESERVED_ARGUMENTS = 16;
+/** `$0`, and two line ends. */
+const SHORTEST_ARGUMENT = 6;
 /** Charged for each argument held, so that a flood of empty ones also meets the query buffer limit. */
 const ARGUMENT_OVERHEAD = 32;
 
@@ -25,6 +29,7 @@ const CR = 0x0d;
 const DOLLAR = 0x24;
 const STAR = 0x2a;
 const ZERO = 0x30;
+const NO_ARGUMENTS: Bytes[] = [];
 const NO_BYTES = new Uint8Array(0);
 
 /** One reusable array for each short length: filling one is several times faster than taking a subarray. */
@@ -50,7 +55,8 @@ export class RequestParser {
   /** How much of the current line is known to hold no line end. */
   private searched = 0;
 
-  private argv: Bytes[] = [];
+  private argv = NO_ARGUMENTS;
+  private argumentCount = 0;
   private missingArguments = 0;
   /** The length of the bulk string being awaited, or -1 before its header. */
   private bulkLength = -1;
@@ -98,10 +104,10 @@ export class RequestParser {
       }
     }
     while (this.missingArguments > 0) {
-      if (!this.readArgument()) return undefined;
+      if (!this.readShortArguments() && !this.readArgument()) return undefined;
     }
     const argv = this.argv;
-    this.argv = [];
+    this.argv = NO_ARGUMENTS;
     this.argumentBytes = 0;
     return argv;
   }
@@ -142,14 +148,48 @@ export class RequestParser {
       throw protocolError('unauthenticated multibulk length');
     }
     this.missingArguments = Math.max(count, 0);
+    this.argumentCount = this.missingArguments;
+    this.argv = new Array(Math.min(this.argumentCount, MOST_RESERVED_ARGUMENTS));
     return true;
+  }
+
+  /**
+   * A shortcut. Nearly every argument is under 100 bytes and has arrived whole, and this reads a run of those. It stops
+   * at any other, which `readArgument` then reads or refuses. Returns false if it read none.
+   */
+  private readShortArguments(): boolean {
+    if (this.bulkLength >= 0 || this.searched > 0) return false;
+    const { buffer, end, argv, argumentCount } = this;
+    let at = this.start;
+    let index = argumentCount - this.missingArguments;
+    let bytes = 0;
+    while (index < argumentCount && at + SHORTEST_ARGUMENT <= end && buffer[at] === DOLLAR) {
+      let length = buffer[at + 1] - ZERO;
+      if (length < 0 || length > 9) break;
+      let first = at + 4;
+      if (buffer[at + 2] !== CR) {
+        const units = buffer[at + 2] - ZERO;
+        if (length === 0 || units < 0 || units > 9 || buffer[at + 3] !== CR) break;
+        length = length * 10 + units;
+        first++;
+      }
+      if (first + length + 2 > end) break;
+      argv[index] = index === 0 ? this.readName(first, first + length) : this.copy(first, first + length);
+      index++;
+      bytes += length + ARGUMENT_OVERHEAD;
+      at = first + length + 2;
+    }
+    this.start = at;
+    this.missingArguments = argumentCount - index;
+    this.argumentBytes += bytes;
+    return bytes > 0;
   }
 
   private readArgument(): boolean {
     if (this.bulkLength < 0 && !this.readBulkLength()) return false;
     const bulkEnd = this.start + this.bulkLength;
     if (bulkEnd + 2 > this.end) return false;
-    this.argv.push(this.argv.length === 0 ? this.readName(bulkEnd) : this.copy(this.start, bulkEnd));
+    this.argv[this.argumentCount - this.missingArguments] = this.copy(this.start, bulkEnd);
     this.argumentBytes += this.bulkLength + ARGUMENT_OVERHEAD;
     // Like Redis, skip the CRLF without looking at it.
     this.start = bulkEnd + 2;
@@ -159,8 +199,8 @@ export class RequestParser {
   }
 
   /** A name that is met again comes as the same string, so the command table need not work out its hash again. */
-  private readName(end: number): Bytes {
-    const { buffer, start } = this;
+  private readName(start: number, end: number): Bytes {
+    const { buffer } = this;
     const length = end - start;
     if (length === 0 || length >= CHAR_CODES.length) return this.copy(start, end);
     const slot = (buffer[start] + 8 * buffer[end - 1] + length) % RECENT_NAMES.length;
@@ -204,7 +244,7 @@ export class RequestParser {
   private readHeaderNumber(lineEnd: number): number {
     const first = this.start + 1;
     this.start = lineEnd + 2;
-    // Nearly every length has one or two digits, and needs no string made of it.
+    // Nearly every count has one or two digits, and needs no string made of it.
     const digits = lineEnd - first;
     const units = this.buffer[lineEnd - 1] - ZERO;
     if (units >= 0 && units <= 9) {

@@ -31,6 +31,18 @@ async function finish(socket, input = '') {
   return (await socket.end(input, 'latin1').toArray()).join('');
 }
 
+test("one connection's unread input survives another's, though they are read into one buffer", async () => {
+  const { open, server } = await start();
+  const [halfSent, blocked, other] = [await open(), await open(), await open()];
+  const inputs = ['*2\r\n$4\r\nECHO\r\n$9\r\nfirst', 'BLPOP list 0\r\nECHO second\r\n'];
+  halfSent.write(inputs[0]);
+  blocked.write(inputs[1]);
+  await vi.waitFor(() => expect(server.stats.inputBytes).toBe(inputs.join('').length), PATIENCE);
+  expect(await finish(other, `RPUSH list ${'x'.repeat(60)}\r\n`)).toBe(':1\r\n');
+  expect(await finish(halfSent, 'half\r\n')).toBe(encodeReply('firsthalf', 2));
+  expect(await finish(blocked)).toBe(encodeReply(['list', 'x'.repeat(60)], 2) + encodeReply('second', 2));
+});
+
 describe('real clients', () => {
   test.each(IOREDIS)('$name', async ({ real, options }) => {
     const { listener, redis } = await start();

@@ -45,6 +45,39 @@ test.each([
   expect(parse(input, 1)).toEqual(expected);
 });
 
+test('the shortcut for whole arguments agrees with reading byte by byte, whatever is wrong with a length', () => {
+  const length = fc.string({ unit: fc.constantFrom(...'0019-+ x\0\r\n'), maxLength: 3 });
+  fc.assert(
+    fc.property(fc.array(length, { minLength: 1, maxLength: 3 }), (lengths) => {
+      const body = lengths.map((each) => `$${each}\r\n${'v'.repeat(Math.max(0, Number(each) || 0))}\r\n`).join('');
+      const input = `*${lengths.length}\r\n${body}PING\r\n`;
+      expect(parse(input)).toEqual(parse(input, 1));
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test.each([1, 7, 50])('a released chunk may be filled again: %i bytes at a time', (size) => {
+  const commands = [
+    ['SET', 'key', 'v'.repeat(120)],
+    ['GET', 'key'],
+    ['DEL', ...'abcdefghijklmnopqrstuvwxyz'],
+  ];
+  const input = bytesToArray(commands.map((argv) => encodeReply(argv, 2)).join(''));
+  const parser = newParser();
+  const chunk = new Uint8Array(64);
+  const found = [];
+  for (let start = 0; start < input.length; start += size) {
+    const piece = input.subarray(start, start + size);
+    chunk.set(piece);
+    parser.feed(chunk, piece.length);
+    for (let argv = parser.next(); argv; argv = parser.next()) found.push(argv);
+    parser.releaseChunk();
+    chunk.fill(0x2a);
+  }
+  expect(found).toEqual(commands);
+});
+
 test('tells apart names that begin and end alike', () => {
   const commands = ['', 'GET', 'GAT', 'GET', 'get', 'GETGET', 'G', 'HSET', 'HGET', 'x'.repeat(30), ''].map((name) => [
     name,
