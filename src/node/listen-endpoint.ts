@@ -51,7 +51,7 @@ async function makeRoomFor(path: string): Promise<void> {
 
 function createAcceptor(tls: TlsOptions | undefined, serve: (socket: Socket) => Session): Acceptor {
   if (tls === undefined) {
-    return createServer({ noDelay: true, pauseOnConnect: true }, (accepted) => {
+    return createServer({ noDelay: true, allowHalfOpen: true, pauseOnConnect: true }, (accepted) => {
       const session = serve(withSharedBuffer(accepted, (chunk, length) => session.receive(chunk, length)));
     });
   }

@@ -14,8 +14,10 @@ let sharedBuffer: Buffer | undefined;
  * give it to the sockets that it accepts. So the handle moves to a new socket, as it does between Node's own processes.
  */
 export function withSharedBuffer(accepted: Socket, receive: Receiver): Socket {
-  const holder = accepted as Socket & { _handle: unknown };
+  const holder = accepted as Socket & { _handle: object | null };
   const handle = holder._handle;
+  // Bun's sockets have no such handle. They give `data` events, as a socket with TLS does.
+  if (!handle || !('useUserBuffer' in handle)) return accepted.resume();
   holder._handle = null;
   sharedBuffer ??= Buffer.allocUnsafeSlow(READ_BYTES);
   const callback = (length: number, chunk: Uint8Array): void => receive(chunk, length);

@@ -32,6 +32,7 @@ export function serveSocket(
     isRemote: path === undefined && !LOOPBACK.test(socket.remoteAddress ?? ''),
     readBytes,
   });
+  // A socket that is read into the shared buffer has no such events.
   socket.on('data', (chunk: Buffer) => session.receive(chunk));
   socket.on('drain', () => session.drained());
   socket.on('end', () => session.endInput());
