@@ -61,8 +61,7 @@ function rewrite(manifest, source, chunk) {
   if (isOfTheCore(chunk.name)) code = code.replace(GETTER, 'exports.$1 = $2;');
   // Rolldown makes each class a `var`. V8 compiles `instanceof` to a few instructions only for a constant.
   if (isOfTheCore(chunk.name)) code = code.replace(/^var (?=[\w$]+ = class\b)/gm, 'const ');
-  // One character beyond ASCII would make Node decode the file slowly, and V8 hold it at twice the size.
-  return code.replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return code;
 }
 
 export const loadAtFirstUse = (manifest) => ({

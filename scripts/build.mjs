@@ -71,6 +71,13 @@ const loadOutputApart = {
       : null,
 };
 
+/** One character beyond ASCII would make Node decode a file slowly, and V8 hold it at twice the size. */
+const asciiOnly = {
+  name: 'ascii-only',
+  renderChunk: (code) =>
+    code.replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`),
+};
+
 function bundleExperimentOutput() {
   const output = { file: manifest.imports[EXPERIMENT_OUTPUT.name], format: 'cjs', minify: true };
   return build({ input: EXPERIMENT_OUTPUT.source, platform: 'browser', output });
@@ -80,7 +87,7 @@ function bundle(input, format, extension) {
   const installed = INSTALLED.filter((name) => format === 'esm' || !PACKAGES_OF_THE_CORE.includes(name));
   return build({
     input,
-    plugins: [loadOutputApart, format === 'cjs' && loadAtFirstUse(manifest)],
+    plugins: [loadOutputApart, format === 'cjs' && loadAtFirstUse(manifest), asciiOnly],
     // Rolldown cuts just where it is told only with the first. The second keeps it from then adding to an entry's exports.
     ...(format === 'cjs' && { preserveEntrySignatures: 'allow-extension', experimental: { chunkOptimization: false } }),
     external: (id) => id.startsWith('node:') || installed.some((name) => `${id}/`.startsWith(`${name}/`)),

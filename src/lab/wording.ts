@@ -1,8 +1,10 @@
 import type { ConvertibleType, KeyList } from './events.js';
 
-const numbers = new Intl.NumberFormat('en-US');
+/** Made at first use, since the first one in a process is slow to make. */
+let numbers: Intl.NumberFormat | undefined;
 
 export function figure(value: number): string {
+  numbers ??= new Intl.NumberFormat('en-US');
   return numbers.format(value);
 }
 

@@ -1,7 +1,9 @@
-const NUMBERS = new Intl.NumberFormat('en-US');
+/** Made at first use, since the first one in a process is slow to make. */
+let numbers: Intl.NumberFormat | undefined;
 
 export function number(value: number): string {
-  return NUMBERS.format(value);
+  numbers ??= new Intl.NumberFormat('en-US');
+  return numbers.format(value);
 }
 
 export function counted(count: number, noun: string): string {
