@@ -54,6 +54,8 @@ export const LAZY = {
     server/limits/heap-limit server/limits/memory-limit keyspace/eviction server/observing/monitors
     structures/probe structures/table-view structures/tuned-table structures/dict-options
     server/network/exchanges protocol/format api/restart`,
+  slots: 'base/slots',
+  parameters: 'settings/other-parameters',
   wasm: '../node_modules/xxhash-wasm/',
   connections: `
     commands/connection/ commands/clients/ commands/tracking/ server/clients/session* server/clients/client-description

@@ -1,24 +1,16 @@
-// Every parameter of Redis, each declared once. Its type in `Settings` follows from its line here.
+// The parameters of Redis that the code reads all the time. The type of each in `Settings` follows from its line here.
 import { INT32_MIN, INT64_MAX, UINT64_MAX } from '../base/integers.js';
 import {
   eventLetters,
-  fileMode,
-  fileName,
   hostName,
-  memoryOrPercent,
-  oomScores,
   outputLimits,
-  percentiles,
-  primary,
   savePoints,
-  shutdownFlags,
   sliceSize,
   sparseLeastConflict,
   sparseMostConflict,
   tickRate,
-  titleTemplate,
 } from './compound-kinds.js';
-import { anyText, integer, type Kind, memory, oneOf, plainName, yesOrNo } from './kinds.js';
+import { anyText, integer, type Kind, memory, oneOf, yesOrNo } from './kinds.js';
 
 export interface Traits {
   /** Why CONFIG SET refuses it: it is fixed once the engine is made, or it says where a file goes. */
@@ -49,9 +41,9 @@ export const EVICTION_POLICIES = [
   'noeviction',
 ] as const;
 
-const count = integer(0, INT64_MAX);
-const port = integer(0, 65_535);
-const permission = oneOf('no', 'yes', 'local');
+export const count = integer(0, INT64_MAX);
+export const port = integer(0, 65_535);
+export const permission = oneOf('no', 'yes', 'local');
 
 /** Parameters that the code reads from `settings`. */
 export const ACTIVE = {
@@ -135,134 +127,3 @@ export const ACTIVE = {
   'zset-max-listpack-entries': [count, '128', { alias: 'zset-max-ziplist-entries' }],
   'zset-max-listpack-value': [memory(), '64', { alias: 'zset-max-ziplist-value' }],
 } satisfies Declarations;
-
-/** Parameters that take effect, and are read so seldom that `config.get` serves: mostly by listeners and the process. */
-export const SELDOM_READ: Declarations = {
-  aclfile: [anyText, '', { lock: 'immutable' }],
-  appenddirname: [plainName('appenddirname', 'dirname'), 'appendonlydir', { lock: 'immutable' }],
-  appendfilename: [plainName('appendfilename', 'filename'), 'appendonly.aof', { lock: 'immutable' }],
-  bind: [anyText, '127.0.0.1', { lock: 'immutable' }],
-  'cluster-allow-replica-migration': [yesOrNo, 'yes'],
-  'cluster-announce-bus-port': [port, '0'],
-  'cluster-announce-tls-port': [port, '0'],
-  'cluster-migration-barrier': [integer(), '1'],
-  'cluster-node-timeout': [count, '15000'],
-  'cluster-port': [port, '0', { lock: 'immutable' }],
-  'cluster-replica-no-failover': [yesOrNo, 'no', { alias: 'cluster-slave-no-failover' }],
-  'cluster-replica-validity-factor': [integer(), '10', { alias: 'cluster-slave-validity-factor' }],
-  daemonize: [yesOrNo, 'no', { lock: 'immutable' }],
-  dbfilename: [fileName, 'dump.rdb', { lock: 'protected' }],
-  dir: [anyText, '.', { lock: 'protected' }],
-  'latency-tracking-info-percentiles': [percentiles, '50 99 99.9'],
-  logfile: [anyText, '', { lock: 'immutable' }],
-  loglevel: [oneOf('debug', 'verbose', 'notice', 'warning', 'nothing'), 'notice'],
-  masterauth: [anyText, ''],
-  masteruser: [anyText, ''],
-  pidfile: [anyText, '', { lock: 'immutable' }],
-  port: [port, '6379', { lock: 'immutable' }],
-  'proc-title-template': [titleTemplate, '{title} {listen-addr} {server-mode}'],
-  'propagation-error-behavior': [oneOf('ignore', 'panic', 'panic-on-replicas'), 'ignore'],
-  rdbchecksum: [yesOrNo, 'yes', { lock: 'immutable' }],
-  'replica-announce-ip': [anyText, '', { alias: 'slave-announce-ip' }],
-  'replica-announce-port': [port, '0', { alias: 'slave-announce-port' }],
-  replicaof: [primary, '', { lock: 'immutable', alias: 'slaveof' }],
-  'set-proc-title': [yesOrNo, 'yes', { lock: 'immutable' }],
-  'shutdown-on-sigint': [shutdownFlags, 'default'],
-  'shutdown-on-sigterm': [shutdownFlags, 'default'],
-  'tcp-backlog': [integer(), '511', { lock: 'immutable' }],
-  'tcp-keepalive': [integer(), '300'],
-  'tls-auth-clients': [oneOf('no', 'yes', 'optional'), 'yes', { lock: 'immutable' }],
-  'tls-auth-clients-user': [oneOf('CN', 'off'), 'off', { lock: 'immutable' }],
-  'tls-ca-cert-dir': [anyText, '', { lock: 'immutable' }],
-  'tls-ca-cert-file': [anyText, '', { lock: 'immutable' }],
-  'tls-cert-file': [anyText, '', { lock: 'immutable' }],
-  'tls-ciphers': [anyText, '', { lock: 'immutable' }],
-  'tls-ciphersuites': [anyText, '', { lock: 'immutable' }],
-  'tls-client-cert-file': [anyText, ''],
-  'tls-client-key-file': [anyText, ''],
-  'tls-client-key-file-pass': [anyText, ''],
-  'tls-dh-params-file': [anyText, '', { lock: 'immutable' }],
-  'tls-cluster': [yesOrNo, 'no'],
-  'tls-key-file': [anyText, '', { lock: 'immutable' }],
-  'tls-key-file-pass': [anyText, '', { lock: 'immutable' }],
-  'tls-port': [port, '0', { lock: 'immutable' }],
-  'tls-prefer-server-ciphers': [yesOrNo, 'no', { lock: 'immutable' }],
-  'tls-protocols': [anyText, '', { lock: 'immutable' }],
-  'tls-replication': [yesOrNo, 'no'],
-  'tls-session-cache-timeout': [integer(), '300', { lock: 'immutable' }],
-  'tls-session-caching': [yesOrNo, 'yes', { lock: 'immutable' }],
-  unixsocket: [anyText, '', { lock: 'immutable' }],
-  unixsocketperm: [fileMode, '0', { lock: 'immutable' }],
-};
-
-/**
- * Parameters that nothing reads. They are checked and stored, so that set-up written for Redis runs.
- * `server/config/refusals.ts` has the values whose neglect a user could see.
- */
-export const INERT: Declarations = {
-  'active-defrag-cycle-max': [integer(1, 99), '25'],
-  'active-defrag-cycle-min': [integer(1, 99), '1'],
-  'active-defrag-ignore-bytes': [memory(1), '100mb'],
-  'active-defrag-max-scan-fields': [integer(1, INT64_MAX), '1000'],
-  'active-defrag-threshold-lower': [integer(0, 1000), '10'],
-  'active-defrag-threshold-upper': [integer(0, 1000), '100'],
-  activedefrag: [yesOrNo, 'no'],
-  'always-show-logo': [yesOrNo, 'no', { lock: 'immutable' }],
-  'aof-rewrite-cpulist': [anyText, '', { lock: 'immutable', alias: 'aof_rewrite_cpulist' }],
-  'aof-rewrite-incremental-fsync': [yesOrNo, 'yes'],
-  'bgsave-cpulist': [anyText, '', { lock: 'immutable', alias: 'bgsave_cpulist' }],
-  'bind-source-addr': [anyText, ''],
-  'bio-cpulist': [anyText, '', { lock: 'immutable', alias: 'bio_cpulist' }],
-  'busy-reply-threshold': [count, '5000', { alias: 'lua-time-limit' }],
-  'cluster-announce-human-nodename': [anyText, ''],
-  'cluster-compatibility-sample-ratio': [integer(0, 100), '0'],
-  'cluster-config-file': [anyText, 'nodes.conf', { lock: 'immutable' }],
-  'cluster-link-sendbuf-limit': [memory(0, UINT64_MAX), '0'],
-  'cluster-slot-migration-handoff-max-lag-bytes': [memory(), '1mb'],
-  'cluster-slot-migration-write-pause-timeout': [count, '10000'],
-  'cluster-slot-stats-enabled': [oneOf('no', 'yes', 'cpu', 'net', 'mem'), 'no'],
-  'crash-log-enabled': [yesOrNo, 'yes'],
-  'crash-memcheck-enabled': [yesOrNo, 'yes'],
-  'disable-thp': [yesOrNo, 'yes', { lock: 'immutable' }],
-  'dynamic-hz': [yesOrNo, 'yes'],
-  'enable-module-command': [permission, 'no', { lock: 'immutable' }],
-  'enable-protected-configs': [permission, 'no', { lock: 'immutable' }],
-  'hide-user-data-from-log': [yesOrNo, 'no'],
-  'ignore-warnings': [anyText, ''],
-  'io-threads': [integer(1, 128), '1', { lock: 'immutable' }],
-  'jemalloc-bg-thread': [yesOrNo, 'yes'],
-  'key-memory-histograms': [yesOrNo, 'no'],
-  'list-compress-depth': [integer(), '0'],
-  'locale-collate': [anyText, ''],
-  lookahead: [integer(1), '16'],
-  'max-new-connections-per-cycle': [integer(1, 1000), '10'],
-  'max-new-tls-connections-per-cycle': [integer(1, 1000), '1'],
-  'maxmemory-clients': [memoryOrPercent, '0'],
-  'no-appendfsync-on-rewrite': [yesOrNo, 'no'],
-  'oom-score-adj': [oneOf('no', 'yes', 'relative', 'absolute'), 'no'],
-  'oom-score-adj-values': [oomScores, '0 200 800'],
-  'rdb-del-sync-files': [yesOrNo, 'no'],
-  'rdb-save-incremental-fsync': [yesOrNo, 'yes'],
-  'repl-disable-tcp-nodelay': [yesOrNo, 'no'],
-  'repl-diskless-load': [oneOf('disabled', 'on-empty-db', 'swapdb', 'flushdb'), 'disabled'],
-  'repl-diskless-sync': [yesOrNo, 'yes'],
-  'repl-diskless-sync-delay': [integer(), '5'],
-  'repl-diskless-sync-max-replicas': [integer(), '0'],
-  'replica-full-sync-buffer-limit': [memory(), '0'],
-  'replica-ignore-disk-write-errors': [yesOrNo, 'no'],
-  'replica-lazy-flush': [yesOrNo, 'no', { alias: 'slave-lazy-flush' }],
-  'sanitize-dump-payload': [oneOf('no', 'yes', 'clients'), 'no'],
-  'server-cpulist': [anyText, '', { lock: 'immutable', alias: 'server_cpulist' }],
-  'shutdown-timeout': [integer(), '10'],
-  'socket-mark-id': [integer(0, 2 ** 32 - 1), '0', { lock: 'immutable' }],
-  supervised: [oneOf('upstart', 'systemd', 'auto', 'no'), 'no', { lock: 'immutable' }],
-  'syslog-enabled': [yesOrNo, 'no', { lock: 'immutable' }],
-  'syslog-facility': [
-    oneOf('user', ...Array.from({ length: 8 }, (_, i) => `local${i}`)),
-    'local0',
-    { lock: 'immutable' },
-  ],
-  'syslog-ident': [anyText, 'redis', { lock: 'immutable' }],
-  'tls-session-cache-size': [integer(), '20480'],
-  'vset-force-single-threaded-execution': [yesOrNo, 'no'],
-};

@@ -1,5 +1,7 @@
+import { LazyMap } from '../base/lazy-map.js';
 import type { Kind } from './kinds.js';
-import { ACTIVE, type Declarations, INERT, SELDOM_READ, type Traits } from './parameters.js';
+import { INERT, SELDOM_READ } from './other-parameters.js';
+import { ACTIVE, type Declarations, type Traits } from './parameters.js';
 
 type Read<K> = K extends Kind<infer V> ? (V extends bigint ? number : V) : never;
 
@@ -20,7 +22,8 @@ export type ParameterTable = ReadonlyMap<string, Parameter>;
 export function indexParameters(declarations: Declarations): ParameterTable {
   const table = new Map<string, Parameter>();
   for (const [name, [kind, defaultText, traits]] of Object.entries(declarations)) {
-    const parameter = { name, kind, defaultText, isInert: Object.hasOwn(INERT, name), ...traits };
+    const isInert = !Object.hasOwn(ACTIVE, name) && Object.hasOwn(INERT, name);
+    const parameter = { name, kind, defaultText, isInert, ...traits };
     table.set(name, parameter);
     if (parameter.alias !== undefined) table.set(parameter.alias, parameter);
   }
@@ -28,7 +31,9 @@ export function indexParameters(declarations: Declarations): ParameterTable {
 }
 
 /** Those of Redis itself. An engine's modules may add more. */
-export const PARAMETERS = indexParameters({ ...ACTIVE, ...SELDOM_READ, ...INERT });
+export const PARAMETERS: ParameterTable = new LazyMap(indexParameters(ACTIVE), [
+  { names: /./, load: () => indexParameters({ ...SELDOM_READ, ...INERT }) },
+]);
 
 export function defaultOf({ kind, defaultText }: Parameter): unknown {
   return kind.parse(defaultText, undefined);

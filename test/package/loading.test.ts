@@ -35,11 +35,12 @@ test('each feature is loaded at its first use', async () => {
     "redis.ttl('h')": 'keys',
     "redis.scan('0')": 'picking',
     'redis.xadd': 'bundled-methods more-methods',
+    "keyspace.createEngine({ config: { 'io-threads': 2 } })": 'parameters',
     "redis.call('HELLO', 3)": 'connections',
     "redis.call('EVAL', 'return 1', 0)": 'digests lua scripting',
     "redis.jsonSet('j', '$', 1)": 'json modules',
     "redis.call('TS.ADD', 't', 1, 1)": 'time-series',
-    'keyspace.createCluster()': 'cluster replication',
+    'keyspace.createCluster()': 'cluster replication slots',
     "redis.dump('h')": 'dumps',
     "keyspace.createEngine({ profile: 'redis-7.2' })": expect.stringContaining('profiles'),
   };

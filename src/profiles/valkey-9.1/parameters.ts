@@ -1,6 +1,7 @@
 import { INT64_MAX } from '../../base/integers.js';
 import { anyText, InvalidValue, integer, type Kind, oneOf, yesOrNo } from '../../settings/kinds.js';
-import { ACTIVE, type Declarations, SELDOM_READ } from '../../settings/parameters.js';
+import { SELDOM_READ } from '../../settings/other-parameters.js';
+import { ACTIVE, type Declarations } from '../../settings/parameters.js';
 import { redis74 } from '../redis-7.4/index.js';
 
 /** A parameter that would do nothing here is refused any value but its default, since taking it would mislead. */
