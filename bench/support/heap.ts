@@ -7,6 +7,8 @@ export async function bytesInUse(): Promise<number> {
     globalThis.gc!();
     await sleep(50);
   }
+  // Read at once: the next allocation claims up to a page of the heap, and all of that would count as used.
+  globalThis.gc!();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }
