@@ -12,6 +12,7 @@ import { loadedFiles } from './build-one-copy.mjs';
 const IMPORT = /^(?:(?:const|let) ([\w$]+) = )?require\(["']([^"']+)["']\);\n/gm;
 const GETTER =
   /^Object\.defineProperty\(exports, ["']([\w$]+)["'], \{\s*enumerable: true,\s*get: function ?\(\) \{\s*return ([\w$]+);\s*\}\s*\}\);/gm;
+const ASSIGNMENT = /^exports\.([\w$]+) = ([\w$]+);\n/gm;
 
 const chunkNameOf = (path) => /^\..*\/([^/]+)\.cjs$/.exec(path)?.[1];
 const usesOf = (variable) => new RegExp(`(?<![\\w$])${variable.replaceAll('$', '\\$')}\\.([\\w$]+)`, 'g');
@@ -41,6 +42,18 @@ function takenApart(code, statement, variable, path) {
     .replace(usesOf(variable), (_, name) => `engine$${name}`);
 }
 
+/** Nothing that the core exports is ever assigned again, and one object is far quicker to make than hundreds of getters. */
+function exportedAtOnce(code) {
+  const members = [];
+  function collect(_, name, local) {
+    members.push(name === local ? name : `${name}: ${local}`);
+    return '';
+  }
+  const rest = code.replace(GETTER, collect).replace(ASSIGNMENT, collect);
+  if (/^(?:exports\.|Object\.defineProperty\(exports)/m.test(rest)) throw new Error('An export has an unknown form');
+  return rest.replace(/^return exports;$/m, () => `return { ${members.join(', ')} };`);
+}
+
 function rewrite(manifest, source, chunk) {
   let code = source;
   const rewritten = [];
@@ -57,8 +70,7 @@ function rewrite(manifest, source, chunk) {
     const declarations = `const loadedFiles = ${loadedFiles(manifest)};\nclass NotLoaded {}\n`;
     code = code.replace(/^let require_\w+;$/m, (first) => declarations + first);
   }
-  // Nothing that the core exports is ever assigned again, and hundreds of getters are slow to make.
-  if (isOfTheCore(chunk.name)) code = code.replace(GETTER, 'exports.$1 = $2;');
+  if (isOfTheCore(chunk.name)) code = exportedAtOnce(code);
   // Rolldown makes each class a `var`. V8 compiles `instanceof` to a few instructions only for a constant.
   if (isOfTheCore(chunk.name)) code = code.replace(/^var (?=[\w$]+ = class\b)/gm, 'const ');
   return code;

@@ -78,6 +78,15 @@ const asciiOnly = {
     code.replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`),
 };
 
+/** As CommonJS, denque would need Rolldown's helpers, which are one more file for every engine to load. */
+const denqueAsModule = {
+  name: 'denque-as-module',
+  transform: {
+    filter: { id: /denque.index\.js$/ },
+    handler: (code) => code.replace('module.exports = Denque', 'export default Denque'),
+  },
+};
+
 function bundleExperimentOutput() {
   const output = { file: manifest.imports[EXPERIMENT_OUTPUT.name], format: 'cjs', minify: true };
   return build({ input: EXPERIMENT_OUTPUT.source, platform: 'browser', output });
@@ -87,7 +96,7 @@ function bundle(input, format, extension) {
   const installed = INSTALLED.filter((name) => format === 'esm' || !PACKAGES_OF_THE_CORE.includes(name));
   return build({
     input,
-    plugins: [loadOutputApart, format === 'cjs' && loadAtFirstUse(manifest), asciiOnly],
+    plugins: [loadOutputApart, denqueAsModule, format === 'cjs' && loadAtFirstUse(manifest), asciiOnly],
     // Rolldown cuts just where it is told only with the first. The second keeps it from then adding to an entry's exports.
     ...(format === 'cjs' && { preserveEntrySignatures: 'allow-extension', experimental: { chunkOptimization: false } }),
     external: (id) => id.startsWith('node:') || installed.some((name) => `${id}/`.startsWith(`${name}/`)),

@@ -24,7 +24,7 @@ const START =
 
 test('a first GET loads the core alone, and so do SET and closing', async () => {
   expect(await loadedBy(`${START} redis.get('k')`, "redis.set('k', 'v', { ex: 1 }); engine.close()")).toEqual([
-    'client engine host index rolldown-runtime',
+    'client engine host index',
     '',
   ]);
 });
@@ -37,7 +37,7 @@ test('each feature is loaded at its first use', async () => {
     'redis.xadd': 'bundled-methods more-methods',
     "keyspace.createEngine({ config: { 'io-threads': 2 } })": 'parameters',
     "redis.call('HELLO', 3)": 'connections',
-    "redis.call('EVAL', 'return 1', 0)": 'digests lua scripting',
+    "redis.call('EVAL', 'return 1', 0)": 'digests lua rolldown-runtime scripting',
     "redis.jsonSet('j', '$', 1)": 'json modules',
     "redis.call('TS.ADD', 't', 1, 1)": 'time-series',
     'keyspace.createCluster()': 'cluster replication slots',
