@@ -38,12 +38,15 @@ export class SlotMove {
     return moveKey(this.from.member, this.to.member, toBytes(key));
   }
 
-  /** Moves the remaining keys, and gives the slot to the new owner. */
+  /** Moves the remaining keys, and gives the slot to the new owner. The old one stays a master, even with no slots. */
   finish(): void {
     this.checkUnderWay();
     const [from, to] = [this.from.member, this.to.member];
     for (const key of from.keysIn(this.slot)) moveKey(from, to, key);
-    for (const member of [to, from]) member.topology.settleSlot(member, this.slot, to);
+    const { topology } = from;
+    topology.migration.pausedFor(() => {
+      for (const member of [to, from]) topology.settleSlot(member, this.slot, to);
+    });
   }
 
   private checkUnderWay(): void {

@@ -18,13 +18,24 @@ export function followLastSlot(member: Member, loser: Member | undefined, taker:
 
 /** Sends a spare replica to an orphan: a master that serves slots and has been left with no working replica. */
 export class ReplicaMigration {
-  /** While a snapshot is put back, the nodes pass through states that mean nothing. */
   isPaused = false;
   private readonly members: readonly Member[];
   private timers: [Member, Timer][] = [];
 
   constructor(members: readonly Member[]) {
     this.members = members;
+  }
+
+  /** No node changes masters by itself during `action`. */
+  pausedFor(action: () => void): void {
+    const { isPaused } = this;
+    this.isPaused = true;
+    try {
+      action();
+    } finally {
+      this.isPaused = isPaused;
+    }
+    this.review();
   }
 
   /** Call it whenever the outcome may have changed. `at` is when that was, if it is noticed late. */

@@ -107,9 +107,20 @@ test.each([
   const { cluster, small, taker } = withOneSlot({ 'cluster-allow-replica-migration': 'yes', ...config });
   if (own === NO) small.connect().configSet(NO);
   cluster.connect().set('c', "the taker's");
-  cluster.moveSlot(0, taker);
+  taker.connect().call('CLUSTER', 'SETSLOT', 0, 'IMPORTING', small.id);
+  taker.connect().call('CLUSTER', 'SETSLOT', 0, 'NODE', taker.id);
   expect(roles(cluster)).toBe(expected);
   expect(small.connect().keys('*')).toEqual(own === NO ? [] : ['c']);
+});
+
+test('moveSlot leaves a master with no slots as it is, so that they can move back', () => {
+  const { cluster, small, taker } = withOneSlot();
+  cluster.connect().set('c', "the taker's");
+  cluster.moveSlot(0, taker);
+  cluster.clock.advance(TIMEOUT + DELAY);
+  expect([roles(cluster), small.connect().keys('*'), small.connect().flushall()]).toEqual(['M M M M 3', [], 'OK']);
+  cluster.moveSlot(0, small);
+  expect(small.slots).toEqual([[0, 0]]);
 });
 
 test('SETSLOT makes it a replica, whichever node is told first, and DELSLOTS does not', () => {

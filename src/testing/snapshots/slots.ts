@@ -58,7 +58,13 @@ export function saveSlots(member: Member): SavedSlots {
 export function restoreSlots(members: readonly Member[], saved: readonly SavedSlots[]): void {
   if (members.length === 0) return;
   const { migration, failures } = members[0].topology;
-  migration.isPaused = true;
+  // On the way, the nodes pass through states that mean nothing.
+  migration.pausedFor(() => restoreMembers(members, saved));
+  failures.review(members[0]);
+  for (const member of members) member.noteNews(member);
+}
+
+function restoreMembers(members: readonly Member[], saved: readonly SavedSlots[]): void {
   restoreRoles(members, saved);
   for (const [i, member] of members.entries()) member.topology.setDown(member, saved[i].downFor !== undefined);
   for (const [i, member] of members.entries()) {
@@ -73,9 +79,6 @@ export function restoreSlots(members: readonly Member[], saved: readonly SavedSl
     member.orphanedAt = orphanedFor === undefined ? undefined : member.server.timers.now() - orphanedFor;
     if (downFor !== undefined) member.downSince = member.server.timers.now() - downFor;
   }
-  migration.isPaused = false;
-  failures.review(members[0]);
-  for (const member of members) member.noteNews(member);
 }
 
 /** Every node runs for a moment, since a replica that has never had its master cannot take over from it. */
