@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { stopwatch } from '../../src/base/stopwatch.js';
 import { createEngine, ReplyError } from '../../src/index.js';
 import { DEFAULT_LIMITS } from '../../src/lua/runtime/budget.js';
 import { tokenSoup } from './generators.js';
@@ -118,6 +119,31 @@ describe('limits', () => {
       for i = 1, ${(megabytes * 100) / bytes} do ${work} end return 1`;
     redis.scriptLoad(script);
     expect(redis.eval(script)).toBe(1);
+  });
+
+  describe('on a machine so slow that the steps take too long', () => {
+    function slowEngine(scriptLimits) {
+      let now = 0;
+      const clock = vi.spyOn(stopwatch, 'now').mockImplementation(() => (now += 6000));
+      onTestFinished(() => clock.mockRestore());
+      return createEngine({ clock: 'manual', scriptLimits }).connect();
+    }
+
+    test.each([
+      [undefined, '2000000000, which allows 10 seconds'],
+      [50_000_000, '50000000, which allows 10 seconds'],
+      [4e9, '4000000000, which allows 20 seconds'],
+    ])('%s steps end by time, whatever tries to catch it', (steps, limit) => {
+      const redis = slowEngine(steps ? { steps } : {});
+      for (const wrapper of WRAPPERS) {
+        const script = wrapper.replace('BODY', "string.find(('a'):rep(40), ('a*'):rep(40) .. 'b')");
+        expect(() => redis.eval(script)).toThrow(`ERR Script exceeded its steps limit of ${limit}.`);
+      }
+    });
+
+    test('unlimited steps have unlimited time', () => {
+      expect(slowEngine({ steps: Infinity }).eval('for i = 1, 5e6 do end return 1')).toBe(1);
+    });
   });
 
   test('a string that is built from many short parts takes only its own length of memory', () => {

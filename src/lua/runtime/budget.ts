@@ -1,9 +1,10 @@
 import { type Bytes, detach } from '../../base/bytes.js';
 import { ensureRoom, UNCHECKED_BYTES } from '../../base/heap.js';
+import { stopwatch } from '../../base/stopwatch.js';
 
 /** What one run of a script may use. Passing any limit ends the run with an error that `pcall` cannot catch. */
 export interface Limits {
-  /** Work: about one step for each operator, variable or pattern character evaluated. */
+  /** Work: about one step for each operator, variable or pattern character evaluated. It sets a time limit too. */
   readonly steps: number;
   /** Bytes of the strings, tables and functions that the script can still reach, and of the data that it has added. */
   readonly memory: number;
@@ -34,8 +35,8 @@ const LIBRARY_LEVELS_PER_NESTING = 5;
 export class LimitError extends Error {
   readonly limit: keyof Limits;
 
-  constructor(limit: keyof Limits) {
-    super(`Script exceeded its ${limit} limit of ${budget.limits[limit]}`);
+  constructor(limit: keyof Limits, detail = '') {
+    super(`Script exceeded its ${limit} limit of ${budget.limits[limit]}${detail}`);
     this.limit = limit;
   }
 }
@@ -104,12 +105,53 @@ export class MemoryMeter {
   }
 }
 
-/** What the running script has left. Scripts run to their end synchronously, so one record serves them all. */
-export const budget = { limits: DEFAULT_LIMITS, steps: Infinity, memory: new MemoryMeter(Infinity, () => 0) };
+/**
+ * A step is priced by what it costs Redis. Some work, such as matching a pattern, takes us ten times as long as the
+ * same steps of a plain loop do. So steps also stand for real time, which is what ends an endless loop of such work.
+ */
+const STEPS_PER_SECOND = 200_000_000;
+const LEAST_SECONDS = 10;
+const STEPS_BETWEEN_CLOCK_READINGS = 1_000_000;
 
-export function spend(steps: number): void {
-  budget.steps -= steps;
-  if (budget.steps < 0) throw new LimitError('steps');
+/** Keeps a run within its steps and their time. It hands them out in portions, and reads the clock between two. */
+export class StepMeter {
+  /** What may be spent before `check` must be called. */
+  allowance: number;
+  /** Real time that has a limit of its own. */
+  excusedMillis = 0;
+  private laterSteps: number;
+  private readonly seconds: number;
+  /** Set at the first check, so that a short script never reads the clock. */
+  private deadline: number | undefined = undefined;
+
+  constructor(steps: number) {
+    this.allowance = Math.min(steps, STEPS_BETWEEN_CLOCK_READINGS);
+    this.laterSteps = steps - this.allowance;
+    this.seconds = Math.max(LEAST_SECONDS, Math.ceil(steps / STEPS_PER_SECOND));
+  }
+
+  check(): void {
+    const left = this.laterSteps + this.allowance;
+    if (left < 0) throw new LimitError('steps');
+    const now = stopwatch.now() - this.excusedMillis;
+    this.deadline ??= now + this.seconds * 1000;
+    if (now > this.deadline) throw new LimitError('steps', `, which allows ${this.seconds} seconds`);
+    this.allowance = Math.min(left, STEPS_BETWEEN_CLOCK_READINGS);
+    this.laterSteps = left - this.allowance;
+  }
+}
+
+/** What the running script has left. Scripts run to their end synchronously, so one record serves them all. */
+export const budget = {
+  limits: DEFAULT_LIMITS,
+  steps: new StepMeter(Infinity),
+  memory: new MemoryMeter(Infinity, () => 0),
+};
+
+export function spend(count: number): void {
+  const { steps } = budget;
+  steps.allowance -= count;
+  if (steps.allowance < 0) steps.check();
 }
 
 /** Call before allocating, so that a giant request is refused and never attempted. */

@@ -1,4 +1,4 @@
-import { budget, LimitError, type Limits, MemoryMeter } from './budget.js';
+import { budget, LimitError, type Limits, MemoryMeter, StepMeter } from './budget.js';
 import { countReachable } from './reachable.js';
 import { ROOT_FRAME, running } from './stack.js';
 import { forgetHashes } from './string-hash.js';
@@ -10,7 +10,7 @@ export function withinLimits<T>(limits: Limits, stringMetatable: Table | undefin
   const { limits: outerLimits, steps, memory } = budget;
   const { frame, nesting, coroutine, stringMetatable: outerMetatable } = running;
   budget.limits = limits;
-  budget.steps = limits.steps;
+  budget.steps = new StepMeter(limits.steps);
   budget.memory = new MemoryMeter(limits.memory, countReachable);
   running.frame = ROOT_FRAME;
   running.nesting = 0;
