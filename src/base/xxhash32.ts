@@ -49,7 +49,7 @@ function mixLane(lane: number, word: number): number {
   return Math.imul(rotateLeft((lane + Math.imul(word, PRIME_2)) | 0, 13), PRIME_1);
 }
 
-export function inlineHash(key: string, seed: number): number {
+function inlineHash(key: string, seed: number): number {
   const length = key.length;
   let everyCode = 0;
   let at = 0;

@@ -66,8 +66,8 @@ const NODE_REDIS =
 
 // The newer clients try a subcommand that Redis lacks, and the notes say why it is unknown.
 test.each([
-  ['ioredis', IOREDIS, 'connections engine info notes routes routes2'],
-  ['ioredis5', IOREDIS, 'connections engine info routes routes2'],
+  ['ioredis', IOREDIS, 'connections digests engine info notes routes routes2'],
+  ['ioredis5', IOREDIS, 'connections digests engine info routes routes2'],
   ['redis', NODE_REDIS, 'connections engine notes routes routes2'],
   ['redis5', NODE_REDIS, 'connections engine routes routes2'],
 ])('through the switch, %s connects and runs a GET with no feature loaded', async (client, use, expected) => {
@@ -82,7 +82,7 @@ test.each([
 test('INFO loads none of the features that it reports on, and sees them once they are used', async () => {
   const count = "require('node:assert').match(redis.call('INFO'), /number_of_cached_scripts:1/)";
   const loaded = await loadedBy(START, "redis.call('INFO')", "redis.call('SCRIPT', 'LOAD', 'return 1')", count);
-  expect([loaded[1], loaded[3]]).toEqual(['connections info', '']);
+  expect([loaded[1], loaded[3]]).toEqual(['connections digests info', '']);
 });
 
 test('a reset between tests loads neither clusters nor replication', async () => {

@@ -1,6 +1,6 @@
-import { inlineHash } from '../../../base/xxhash32.js';
 import { memberOf } from '../../../cluster/member.js';
 import type { Server } from '../../../server/server.js';
+import { sha1Hex } from '../../scripting/sha1.js';
 
 /** An array gives a line for each item, all under one name. A field that is undefined cannot be known, and is left out. */
 export type InfoFields = Record<string, string | number | string[] | undefined>;
@@ -14,9 +14,11 @@ export function twoDecimals(part: number, whole = 1): string {
   return (whole === 0 ? 0 : part / whole).toFixed(2);
 }
 
-/** Forty hex digits that stay the same until the engine restarts, and repeat with its seed and starting time. */
+/**
+ * Forty hex digits that stay the same until the engine restarts, and repeat with its seed and starting time.
+ * Stored scan cursors hold a stamp of `run_id`, so the formula must not change.
+ */
 export function identifier(server: Server, purpose: string): string {
   const { options, startedAt, restarts } = server;
-  const facts = `${purpose} ${memberOf(server)?.id ?? options.seed} ${startedAt} ${restarts}`;
-  return [1, 2, 3, 4, 5].map((seed) => (inlineHash(facts, seed) >>> 0).toString(16).padStart(8, '0')).join('');
+  return sha1Hex(`${purpose} ${memberOf(server)?.id ?? options.seed} ${startedAt}${restarts ? ` ${restarts}` : ''}`);
 }
