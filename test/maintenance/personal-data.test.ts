@@ -110,6 +110,11 @@ test.each([
   expect(brief(await auditOf([key]))).toEqual([]);
 });
 
+test.each(['originIp-', 'lastIP_', 'peerAddr/', 'srcip_'])('after %s, small numbers are an address', async (name) => {
+  const { findings } = await auditOf([`${name}8.8.8.8`]);
+  expect(findings.flatMap(({ examples }) => examples)).toEqual([`${name}8***`]);
+});
+
 test('ids of one length do not hide a card of another', async () => {
   const ids = Array.from({ length: 50 }, (_, i) => [
     `a:${4e18 / 1e3}${100 + i}`,

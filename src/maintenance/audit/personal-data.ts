@@ -36,7 +36,9 @@ const IP = anyOf(
 /** A name and what joins it to its version, as in `MyLib-`, `Chrome/` and `pkg@`. */
 const JOINED_NAME = /[a-z][a-z\d]*[ ./@_-]$/i;
 const ABOUT_ADDRESSES =
-  /(?<![a-z])(?:by|per|real|remote|client|user|rate)?(?:ip(?:v?4)?s?|addr(?:ess)?|host|client|peer|remote|from|visitor|user|geo|dns|rate|limit(?:er)?|throttle|login|attempts?|ban(?:ned)?|block(?:ed)?|(?:allow|deny|black|white|block)list).$/i;
+  /(?<![a-z])(?:by|per|real|remote|client|user|rate|src|source|dst|dest)?(?:ip(?:v?4)?s?|addr(?:ess)?|host|client|peer|remote|from|visitor|user|geo|dns|rate|limit(?:er)?|throttle|login|attempts?|ban(?:ned)?|block(?:ed)?|(?:allow|deny|black|white|block)list).$/i;
+/** `originIp`. Other words are not looked for inside a name, since `HttpClient` and `GenericHost` are packages. */
+const ENDS_IN_IP = /[a-z](?:I[Pp](?:[Vv]?4)?s?|Addr(?:ess)?).$/;
 const LONGEST_NAME = 32;
 /** One public address in 500 starts with three numbers this small. Most versions do. */
 const LARGEST_IN_A_VERSION = 30;
@@ -85,7 +87,7 @@ function isVersion(text: string, before: string): boolean {
   const numbers = text.split('.').map(Number);
   if (numbers.length !== 4) return false;
   if (text.endsWith('.0.0')) return true;
-  if (ABOUT_ADDRESSES.test(before)) return false;
+  if (ABOUT_ADDRESSES.test(before) || ENDS_IN_IP.test(before)) return false;
   const isSmall = numbers[0] !== 10 && numbers.slice(0, 3).every((number) => number <= LARGEST_IN_A_VERSION);
   return JOINED_NAME.test(before) && (isSmall || numbers[3] === 0);
 }
