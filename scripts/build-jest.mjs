@@ -22,19 +22,22 @@ function requireBesideJest(ofJest, jest, folder, loaded) {
   });
   Reflect.get(globalThis, probe);
   delete globalThis[probe];
-  // A custom environment may have globals of another kind.
-  if (!isContext(context)) return ofJest;
+  // A custom environment may have globals of another kind, and a test may be spying on `fs` already.
+  if (!isContext(context) || jest.isMockFunction(readFileSync)) return ofJest;
 
   function load(name) {
     if (loaded[`chunks/${name}`]) return loaded[`chunks/${name}`];
     const file = `${folder}/chunks/${name}`;
     const source = `(function (module, exports, require, jest, __dirname) {${readFileSync(file, 'latin1')}\n})`;
-    const chunk = { exports: {}, require: ofJest };
-    runInContext(source, context, file)(chunk, chunk.exports, requireFrom('./'), jest, `${folder}/chunks`);
+    // Unlike Jest's `require`, this gives no mock, and still works when the tests have ended.
+    const chunk = { exports: {}, require: jest.requireActual };
+    const require = requireFrom('./', jest.requireActual);
+    runInContext(source, context, file)(chunk, chunk.exports, require, jest, `${folder}/chunks`);
     return chunk.exports;
   }
-  const requireFrom = (prefix) => (path) => (path.startsWith(prefix) ? load(path.slice(prefix.length)) : ofJest(path));
-  return requireFrom('./chunks/');
+  const requireFrom = (prefix, otherwise) => (path) =>
+    path.startsWith(prefix) ? load(path.slice(prefix.length)) : otherwise(path);
+  return requireFrom('./chunks/', ofJest);
 }
 
 /** The text to put before an entry's first `require`. */

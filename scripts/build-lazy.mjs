@@ -1,15 +1,18 @@
 // Makes the CommonJS build load a chunk where it is first used. The source keeps plain imports.
 //
 // Rolldown writes `const require_lua = require("./lua.cjs")` at the top of a chunk, and `require_lua.run` at each use.
-// Here the first goes, and each use becomes `(require_lua ??= require("./lua.cjs")).run`. So whatever only functions use
+// Here the first goes, and each use becomes `(require_lua ??= load_require_lua()).run`. So whatever only functions use
 // is read, compiled and evaluated when one of them runs. Bundlers see an ordinary `require`.
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { compileFunction } from 'node:vm';
 import { isOfTheCore, LAZY, QUESTIONS } from './build-chunks.mjs';
 import { loadedFiles } from './build-one-copy.mjs';
+import { defineWithRealFs, requireLate } from './build-real-fs.mjs';
 
 const IMPORT = /^(?:(?:const|let) ([\w$]+) = )?require\(["']([^"']+)["']\);\n/gm;
+/** What Rolldown makes of `import()`. */
+const DYNAMIC_IMPORT = /(?<=Promise\.resolve\(\)\.then\(\(\) => [^;"']*)require\(["']([^"']+)["']\)/g;
 const GETTER =
   /^Object\.defineProperty\(exports, ["']([\w$]+)["'], \{\s*enumerable: true,\s*get: function ?\(\) \{\s*return ([\w$]+);\s*\}\s*\}\);/gm;
 const ASSIGNMENT = /^exports\.([\w$]+) = ([\w$]+);\n/gm;
@@ -21,7 +24,7 @@ const usesOf = (variable) => new RegExp(`(?<![\\w$])${variable.replaceAll('$', '
  * Three uses only ask whether a feature is in use: `server.used(Feature)`, `instanceof Feature`, and a call of one of
  * the questions. They load nothing, since the answer is no until something else has loaded the chunk.
  */
-function loadedAtUse(code, statement, variable, path) {
+function loadedAtUse(manifest, code, statement, variable, path) {
   if (variable === undefined) return code.replace(statement, '');
   const ifLoaded = `(${variable} ??= loadedFiles["chunks/${chunkNameOf(path)}.cjs"])?`;
   function use(_, name, at, text) {
@@ -29,9 +32,10 @@ function loadedAtUse(code, statement, variable, path) {
     if (before.endsWith(' instanceof ')) return `(${ifLoaded}.${name} ?? NotLoaded)`;
     const isCalled = text[at + variable.length + 1 + name.length] === '(';
     if (before.endsWith('.used(') || (isCalled && QUESTIONS.includes(name))) return `${ifLoaded}.${name}`;
-    return `(${variable} ??= require("${path}")).${name}`;
+    return `(${variable} ??= load_${variable}()).${name}`;
   }
-  return code.replace(statement, () => `let ${variable};\n`).replace(usesOf(variable), use);
+  const declarations = `let ${variable};\nconst load_${variable} = () => ${requireLate(manifest, path)};\n`;
+  return code.replace(statement, () => declarations).replace(usesOf(variable), use);
 }
 
 /** A constant is as quick to reach as something in the same chunk. A property of so large an object is not. */
@@ -55,12 +59,12 @@ function exportedAtOnce(code) {
 }
 
 function rewrite(manifest, source, chunk) {
-  let code = source;
+  let code = source.replace(DYNAMIC_IMPORT, (_, path) => requireLate(manifest, path));
   const rewritten = [];
   for (const [statement, variable, path] of source.matchAll(IMPORT)) {
     const name = chunkNameOf(path);
     if (name === 'engine' && variable) code = takenApart(code, statement, variable, path);
-    else if (Object.hasOwn(LAZY, name ?? '')) code = loadedAtUse(code, statement, variable, path);
+    else if (Object.hasOwn(LAZY, name ?? '')) code = loadedAtUse(manifest, code, statement, variable, path);
     else continue;
     if (variable) rewritten.push(variable);
   }
@@ -82,7 +86,8 @@ export const loadAtFirstUse = (manifest) => ({
 });
 
 /** Chunks that use each other outside functions would see each other half made. This evaluates all, and throws if so. */
-export function checkNoCircle(folder, chunks) {
+export function checkNoCircle(manifest, folder, chunks) {
+  compileFunction(defineWithRealFs(manifest), ['module'])();
   const finished = new Map();
   const trail = [];
   function evaluate(file) {

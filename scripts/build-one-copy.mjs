@@ -5,17 +5,22 @@ import { writeFileSync } from 'node:fs';
 import { isOfTheCore } from './build-chunks.mjs';
 
 /**
- * Jest's jsdom environment lacks these. Bundlers for the browser do not follow `module.require`.
+ * Jest's jsdom environment lacks these. Bundlers follow `module.require`, so for the browser's sake the call is disguised.
  * Node loads its streams when `MessageChannel` is first read, so that is put off until one is made.
  */
 const MISSING_GLOBALS = `
-const { TextEncoder, TextDecoder } = globalThis.TextDecoder ? globalThis : module.require('node:util');
+const globalsOrBuiltin = (name, builtin, file = module) => (globalThis[name] ? globalThis : file.require(builtin));
+const { TextEncoder, TextDecoder } = globalsOrBuiltin('TextDecoder', 'node:util');
 function MessageChannel() {
-  return new (globalThis.MessageChannel ? globalThis : module.require('node:worker_threads')).MessageChannel();
+  return new (globalsOrBuiltin('MessageChannel', 'node:worker_threads')).MessageChannel();
 }`;
 
-/** The text of an expression: the exports of each file that has run, by its path in dist/. */
-export const loadedFiles = ({ name, version }) => `(globalThis[Symbol.for('${name}@${version}')] ??= {})`;
+/**
+ * The text of an expression: the exports of each file that has run, by its path in dist/. The global is frozen because
+ * Jest empties a test file's globals when it ends, and a command may run after that.
+ */
+export const loadedFiles = ({ name, version }) =>
+  `(globalThis[Symbol.for('${name}@${version}')] ??= Object.freeze({ files: {} })).files`;
 
 /** The text to put before and after a CommonJS file, so that it runs once for each set of globals. */
 export function runOnce(manifest, chunk) {

@@ -10,6 +10,7 @@ import { checkNoCircle, loadAtFirstUse } from './build-lazy.mjs';
 import { notices } from './build-notices.mjs';
 import { runOnce, writeWrapper } from './build-one-copy.mjs';
 import { buildPage } from './build-page.mjs';
+import { defineWithRealFs } from './build-real-fs.mjs';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -46,11 +47,12 @@ const RUN_AGAIN = {
   'jest.cjs': {},
 };
 const surroundings = (chunk) => RUN_AGAIN[chunk.fileName] ?? runOnce(manifest, chunk);
+const START_OF_AN_ENTRY = `${defineWithRealFs(manifest)}\n${besideJest(manifest)}`;
 const COMMONJS = {
   strict: true,
   codeSplitting: COMMONJS_CHUNKS,
   chunkFileNames: 'chunks/[name].cjs',
-  intro: (chunk) => `${surroundings(chunk).intro ?? ''}\n${chunk.isEntry ? besideJest(manifest) : ''}`,
+  intro: (chunk) => `${surroundings(chunk).intro ?? ''}\n${chunk.isEntry ? START_OF_AN_ENTRY : ''}`,
   outro: (chunk) => surroundings(chunk).outro ?? '',
 };
 const PASSED_ON = { ioredis: 'ioredis/built/index.js', 'node-redis': 'redis/dist/index.js' };
@@ -160,7 +162,7 @@ const bundles = [
   await bundle({ ...entries, ...COMMONJS_ONLY }, 'cjs', 'cjs'),
   await bundleExperimentOutput(),
 ];
-checkNoCircle('dist', bundles[1].output);
+checkNoCircle(manifest, 'dist', bundles[1].output);
 for (const chunk of bundles[1].output) {
   if (chunk.isEntry && chunk.name in entries && chunk.name !== 'register') writeWrapper(chunk, PASSED_ON[chunk.name]);
 }

@@ -83,9 +83,16 @@ async function checkJest() {
   for (const file of ['logins.test.js', 'jobs.test.js'].map((name) => join(folder, name))) {
     writeFileSync(file, readFileSync(file, 'utf8').replace(/^jest\.mock\(.*/, ''));
   }
-  cpSync(join(root, 'scripts/package-checks/unawaited.cjs'), join(folder, 'unawaited.test.js'));
+  for (const name of ['unawaited', 'mocked-builtins']) {
+    cpSync(join(root, `scripts/package-checks/${name}.cjs`), join(folder, `${name}.test.js`));
+  }
   const mapping = { '^ioredis$': 'keyspace-engine/ioredis', '^redis$': 'keyspace-engine/node-redis' };
   await run(folder, ['npm', 'test', '--', `--moduleNameMapper=${JSON.stringify(mapping)}`]);
+
+  cpSync(join(root, 'scripts/package-checks/after-the-end.cjs'), join(folder, 'after-the-end.test.js'));
+  const { stdout, stderr } = await run(folder, ['npm', 'test', '--', 'after-the-end']);
+  assert.match(stdout, /^Lua gave 1$/m);
+  assert.doesNotMatch(stderr, /soft deleted|torn down/);
 }
 
 async function checkTypes() {

@@ -17,6 +17,12 @@ test('nothing is added for a member that is there already, or for a new field', 
   expect(fill).not.toHaveBeenCalled();
 });
 
+test('nothing is added when the object is awaited, turned into text, or asked for an inherited member', async () => {
+  const { fill, object } = setUp();
+  expect([String(await object), object.inherited, Symbol.iterator in object]).toEqual(['[object Object]', 1, false]);
+  expect(fill).not.toHaveBeenCalled();
+});
+
 test.each([
   ['a call', ({ object }) => object.late() === 3],
   ['`in`', ({ object }) => 'late' in object],

@@ -2,6 +2,8 @@
 // level or on the path of every command: move that use into a function, or the file in scripts/build-chunks.mjs.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { runInNewContext } from 'node:vm';
+import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 
 /** The chunks and packages that each step loads in a new process, after the steps before it. */
@@ -34,6 +36,7 @@ test('each feature is loaded at its first use', async () => {
     "redis.hset('h', { a: 1 })": 'hashes',
     "redis.ttl('h')": 'keys',
     "redis.scan('0')": 'picking',
+    'Promise.resolve(redis).then(String)': '',
     'redis.xadd': 'bundled-methods more-methods',
     "keyspace.createEngine({ config: { 'io-threads': 2 } })": 'parameters',
     "redis.call('HELLO', 3)": 'connections',
@@ -60,6 +63,10 @@ test('serving a connection does not load every family', async () => {
   expect(loaded.filter((name) => ['lua', 'streams', 'geo', 'json'].includes(name))).toEqual([]);
 });
 
+const DECOY = `const decoy = require('node:net').createServer().unref();
+  new Promise((done) => decoy.listen(0, '127.0.0.1', done)).then(() => {
+    globalThis.url = process.env.REDIS_URL = 'redis://127.0.0.1:' + decoy.address().port;
+  })`;
 const IOREDIS = 'redis = new keyspace(url); redis.get("k").then(() => redis.quit())';
 const NODE_REDIS =
   'redis = keyspace.createClient({ url }); redis.connect().then(() => redis.get("k")).then(() => redis.close())';
@@ -71,11 +78,7 @@ test.each([
   ['redis', NODE_REDIS, 'connections engine notes routes routes2'],
   ['redis5', NODE_REDIS, 'connections engine routes routes2'],
 ])('through the switch, %s connects and runs a GET with no feature loaded', async (client, use, expected) => {
-  const decoy = `const decoy = require('node:net').createServer().unref();
-    new Promise((done) => decoy.listen(0, '127.0.0.1', done)).then(() => {
-      globalThis.url = process.env.REDIS_URL = 'redis://127.0.0.1:' + decoy.address().port;
-    })`;
-  const loaded = await loadedBy(decoy, "require('keyspace-engine/register')", `keyspace = require('${client}')`, use);
+  const loaded = await loadedBy(DECOY, "require('keyspace-engine/register')", `keyspace = require('${client}')`, use);
   expect([loaded[1], loaded[3]]).toEqual(['host register rolldown-runtime switch', expected]);
 });
 
@@ -101,3 +104,31 @@ test('code that is loaded under fake timers still measures real time', async () 
   const limited = START.replace('createEngine()', 'createEngine({ scriptLimits: { steps: 1e7 } })');
   expect((await loadedBy(limited, step))[1]).toContain('lua');
 });
+
+const MOCK_FS = `globalThis.mocks = ['readFileSync', 'realpathSync'].map((name) =>
+  require('node:test').mock.method(require('node:fs'), name, () => '{}'))`;
+const MOCKS_ARE_UNTOUCHED = `const assert = require('node:assert');
+  assert.deepEqual(mocks.map(({ mock }) => mock.callCount()), [0, 0]);
+  assert.equal(require('node:fs').readFileSync('any'), '{}')`;
+
+test('a feature loads while a test mocks fs, and the mock stays', async () => {
+  const loaded = await loadedBy(START, MOCK_FS, "redis.call('EVAL', 'return 1', 0)", MOCKS_ARE_UNTOUCHED);
+  expect(loaded[2]).toContain('lua');
+});
+
+test('the switch loads its engine while a test mocks fs', async () => {
+  const client = "require('keyspace-engine/register'); keyspace = require('ioredis')";
+  expect((await loadedBy(DECOY, client, MOCK_FS, IOREDIS, MOCKS_ARE_UNTOUCHED))[3]).toContain('engine');
+});
+
+test.each(['', '/testing', '/maintenance', '/lab'])(
+  "require('keyspace-engine%s') bundles for a browser",
+  async (entry) => {
+    const contents = `require('keyspace-engine${entry}');
+    globalThis.result = require('keyspace-engine').createEngine().connect().eval('return 1');`;
+    const { outputFiles } = await build({ stdin: { contents, resolveDir: '.' }, bundle: true, write: false });
+    const globals = { TextEncoder, TextDecoder, performance, crypto, setTimeout, clearTimeout, result: undefined };
+    runInNewContext(outputFiles[0].text, globals);
+    expect(globals.result).toBe(1);
+  },
+);
