@@ -2,7 +2,7 @@ import { type Bytes, lowerCase } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
 import { Chunk } from '../../lua/chunk.js';
 import { library } from '../../lua/library/arguments.js';
-import { budget, LimitError, StepMeter } from '../../lua/runtime/budget.js';
+import { allowSteps, budget, LimitError } from '../../lua/runtime/budget.js';
 import { call, protect } from '../../lua/runtime/calls.js';
 import { Table } from '../../lua/runtime/table.js';
 import { type Closure, NO_RESULTS, type Results, type Value } from '../../lua/runtime/values.js';
@@ -40,7 +40,7 @@ const SHARE_OF_STEPS_TO_LOAD = 1 / 10;
 
 /** Runs a library's own statements, and gives the error if they fail. */
 function runTopLevel(main: Closure): Bytes | undefined {
-  budget.steps = new StepMeter(budget.limits.steps * SHARE_OF_STEPS_TO_LOAD);
+  allowSteps(budget.limits.steps * SHARE_OF_STEPS_TO_LOAD);
   try {
     return protect<Bytes | undefined>(() => void call(main, []), describeError);
   } catch (error) {

@@ -111,7 +111,7 @@ export class ScriptRun {
     const microsBefore = stats.of(command).micros;
     const reply = call(this.client, command, argv, 'script') as Reply;
     this.commandMicros += stats.of(command).micros - microsBefore;
-    budget.steps.excusedMillis = this.commandMicros / 1000;
+    budget.reserve.excusedMillis = this.commandMicros / 1000;
     if (this.commandMicros > budget.limits.commandTime * 1000) throw new LimitError('commandTime');
     return reply;
   }

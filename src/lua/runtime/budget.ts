@@ -113,45 +113,54 @@ const STEPS_PER_SECOND = 200_000_000;
 const LEAST_SECONDS = 10;
 const STEPS_BETWEEN_CLOCK_READINGS = 1_000_000;
 
-/** Keeps a run within its steps and their time. It hands them out in portions, and reads the clock between two. */
-export class StepMeter {
-  /** What may be spent before `check` must be called. */
-  allowance: number;
+/** A run's steps beyond those in hand. It gives them out in portions, and reads the clock between two. */
+class StepReserve {
   /** Real time that has a limit of its own. */
   excusedMillis = 0;
-  private laterSteps: number;
+  private steps: number;
   private readonly seconds: number;
-  /** Set at the first check, so that a short script never reads the clock. */
+  /** Set at the second portion, so that a short script never reads the clock. */
   private deadline: number | undefined = undefined;
 
   constructor(steps: number) {
-    this.allowance = Math.min(steps, STEPS_BETWEEN_CLOCK_READINGS);
-    this.laterSteps = steps - this.allowance;
+    this.steps = steps;
     this.seconds = Math.max(LEAST_SECONDS, Math.ceil(steps / STEPS_PER_SECOND));
   }
 
-  check(): void {
-    const left = this.laterSteps + this.allowance;
-    if (left < 0) throw new LimitError('steps');
+  takePortion(): number {
+    const portion = Math.min(this.steps, STEPS_BETWEEN_CLOCK_READINGS);
+    this.steps -= portion;
+    return portion;
+  }
+
+  /** Pays for the steps that were spent beyond the last portion, and gives the next. */
+  refill(debt: number): number {
+    if (debt > this.steps) throw new LimitError('steps');
     const now = stopwatch.now() - this.excusedMillis;
     this.deadline ??= now + this.seconds * 1000;
     if (now > this.deadline) throw new LimitError('steps', `, which allows ${this.seconds} seconds`);
-    this.allowance = Math.min(left, STEPS_BETWEEN_CLOCK_READINGS);
-    this.laterSteps = left - this.allowance;
+    this.steps -= debt;
+    return this.takePortion();
   }
 }
 
 /** What the running script has left. Scripts run to their end synchronously, so one record serves them all. */
 export const budget = {
   limits: DEFAULT_LIMITS,
-  steps: new StepMeter(Infinity),
+  /** Those in hand. */
+  steps: 0,
+  reserve: new StepReserve(Infinity),
   memory: new MemoryMeter(Infinity, () => 0),
 };
 
-export function spend(count: number): void {
-  const { steps } = budget;
-  steps.allowance -= count;
-  if (steps.allowance < 0) steps.check();
+export function allowSteps(steps: number): void {
+  budget.reserve = new StepReserve(steps);
+  budget.steps = budget.reserve.takePortion();
+}
+
+export function spend(steps: number): void {
+  budget.steps -= steps;
+  if (budget.steps < 0) budget.steps = budget.reserve.refill(-budget.steps);
 }
 
 /** Call before allocating, so that a giant request is refused and never attempted. */

@@ -1,4 +1,4 @@
-import { budget, LimitError, type Limits, MemoryMeter, StepMeter } from './budget.js';
+import { allowSteps, budget, LimitError, type Limits, MemoryMeter } from './budget.js';
 import { countReachable } from './reachable.js';
 import { ROOT_FRAME, running } from './stack.js';
 import { forgetHashes } from './string-hash.js';
@@ -7,10 +7,10 @@ import type { Table } from './table.js';
 /** The only way into Lua: runs `action` with a fresh budget and an empty call stack. It may throw a `LimitError`. */
 export function withinLimits<T>(limits: Limits, stringMetatable: Table | undefined, action: () => T): T {
   // A hook on one engine's command may run a script on another.
-  const { limits: outerLimits, steps, memory } = budget;
+  const { limits: outerLimits, steps, reserve, memory } = budget;
   const { frame, nesting, coroutine, stringMetatable: outerMetatable } = running;
   budget.limits = limits;
-  budget.steps = new StepMeter(limits.steps);
+  allowSteps(limits.steps);
   budget.memory = new MemoryMeter(limits.memory, countReachable);
   running.frame = ROOT_FRAME;
   running.nesting = 0;
@@ -26,6 +26,7 @@ export function withinLimits<T>(limits: Limits, stringMetatable: Table | undefin
     forgetHashes();
     budget.limits = outerLimits;
     budget.steps = steps;
+    budget.reserve = reserve;
     budget.memory = memory;
     running.frame = frame;
     running.nesting = nesting;

@@ -34,7 +34,7 @@ class Count {
     for (const frame of running.resumers) this.visitStack(frame);
     for (let next = this.unvisited.pop(); next !== undefined; next = this.unvisited.pop()) this.visit(next);
     // Not `spend`: a script that is found to hold too much should hear of that, even if it has no steps left.
-    budget.steps.allowance -= this.steps;
+    budget.steps -= this.steps;
     return this.bytes;
   }
 
