@@ -1,6 +1,6 @@
 // Builds dist/: each entry in package.json's exports as ESM and CommonJS with its types, and the command line.
 import { spawnSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { build } from 'rolldown';
@@ -168,6 +168,8 @@ for (const chunk of bundles[1].output) {
 }
 await bundleSetUpFiles();
 writeFileSync('dist/jest-preset.cjs', "module.exports = { setupFilesAfterEnv: [require.resolve('./jest.cjs')] };\n");
+// `npx keyspace` in a clone makes it executable only the first time, and each build writes a new file.
+chmodSync(manifest.bin.keyspace, 0o755);
 cpSync('exercises', 'dist/exercises', { recursive: true });
 writeFileSync('dist/NOTICES.txt', notices(bundles));
 const { lessons } = await import('../dist/lab.js');
