@@ -35,6 +35,12 @@ test.each(familyNames())('the effects of random %s commands repeat them on anoth
   }
 });
 
+test("the follower allows for an MSETEX that Redis's own replica cannot repeat", () => {
+  const lines = ['MSET a 1 b 1', 'MSETEX 3 a 2 a 3 b 2 XX PXAT 1'];
+  const commands = lines.map((line) => ({ client: 'main', argv: line.split(' ') }));
+  expect(() => checkFollower({ protocol: 3, config: {}, groups: [commands] })).not.toThrow();
+});
+
 test.runIf(LIVE).each(familyNames())(
   'random %s commands have the same replies and effects as in Redis',
   async (family) => {

@@ -8,6 +8,7 @@
 // - When a consumer was last seen, and a stream's counts of producers and of duplicates.
 // - The last entries that MINID ~ removes under DELREF or ACKED.
 // - Pending entries that XDELEX with DELREF drops when it deletes no entry.
+// - MSETEX with XX, a past deadline and a repeated key. The repeat expires the key, and that DEL makes XX fail on a replica.
 
 import { serverOf } from '../../src/api/engine.js';
 import { writePayload } from '../../src/commands/dumps/payloads.js';
@@ -49,6 +50,14 @@ function hasReadTooMany(value: Value | undefined): boolean {
   return value instanceof Stream && [...value.groups].some(({ entriesRead = 0n }) => entriesRead > value.entriesAdded);
 }
 
+/** The same MSETEX without its condition, if it has stored one key twice with a deadline that has passed. */
+function unconditional(db: Database, argv: string[]): string[] | undefined {
+  const end = 2 + 2 * Number(argv[1]);
+  const keys = argv.slice(2, end).filter((_, i) => i % 2 === 0);
+  if (new Set(keys).size === keys.length || !db.contents.isDead(keys[0], db.keyspace.now)) return undefined;
+  return argv.filter((word, i) => i < end || !/^xx(?:\0|$)/i.test(word));
+}
+
 /** After each such command, adds to the engine's effects a copy of the keys that it may have changed. */
 export function fillGaps(engine: Engine): void {
   const server = serverOf(engine);
@@ -62,6 +71,8 @@ export function fillGaps(engine: Engine): void {
   }
 
   server.commandRan.add((client, command, argv, reply) => {
+    const repeated = command.name === 'msetex' && reply === 1 && unconditional(client.db, argv);
+    if (repeated) client.db.effects!.also(repeated);
     if (command.name === 'xreadgroup') {
       for (const word of argv) if (hasReadTooMany(client.db.contents.peek(word))) copy(client.db, word);
     }

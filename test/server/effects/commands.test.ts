@@ -100,6 +100,10 @@ const CASES = {
     config set lazyfree-lazy-expire yes => 0
     del f => 0 UNLINK f
     expire d 0 => 1 UNLINK d`,
+  'a key that MSETEX stores twice with a past deadline expires in between': `
+    debug set-active-expire 0 => 0
+    set a 1 => 1 set a 1
+    msetex 2 a 1 a 2 xx pxat 1 => 2 MULTI | DEL a | msetex 2 a 1 a 2 xx pxat 1 | EXEC`,
   'what SCAN finds expired is no transaction': `
     debug set-active-expire 0 => 0
     msetex 2 k? 1 k! 1 px 1 => 2 msetex 2 k? 1 k? 1 PXAT +0m
