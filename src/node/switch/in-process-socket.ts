@@ -1,4 +1,4 @@
-import { isIP, type Socket } from 'node:net';
+import { isIPv4, isIPv6, type Socket } from 'node:net';
 import { scheduler } from 'node:timers/promises';
 import { failTheRun, testRun } from '../../api/test-run.js';
 import type { Bytes } from '../../base/bytes.js';
@@ -139,8 +139,10 @@ function reportLateWrite(socket: Socket): void {
 }
 
 function endsOf({ host = LOOPBACK, port }: Address, localPort: number): Partial<Socket> {
-  const remoteAddress = isIP(host) ? host : LOOPBACK;
-  const remoteFamily = `IPv${isIP(remoteAddress)}`;
+  // Node's pattern for IPv6 takes milliseconds to compile, in every test file.
+  const isV6 = host.includes(':') && isIPv6(host);
+  const remoteAddress = isV6 || isIPv4(host) ? host : LOOPBACK;
+  const remoteFamily = isV6 ? 'IPv6' : 'IPv4';
   const address = (): { address: string; family: string; port: number } => ({
     address: LOOPBACK,
     family: 'IPv4',
