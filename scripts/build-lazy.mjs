@@ -75,8 +75,6 @@ function rewrite(manifest, source, chunk) {
     code = code.replace(/^let require_\w+;$/m, (first) => declarations + first);
   }
   if (isOfTheCore(chunk.name)) code = exportedAtOnce(code);
-  // Rolldown makes each class a `var`. V8 compiles `instanceof` to a few instructions only for a constant.
-  if (isOfTheCore(chunk.name)) code = code.replace(/^var (?=[\w$]+ = class\b)/gm, 'const ');
   return code;
 }
 

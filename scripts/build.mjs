@@ -4,7 +4,7 @@ import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { build } from 'rolldown';
-import { COMMONJS_CHUNKS, ESM_CHUNKS, PACKAGES_OF_THE_CORE } from './build-chunks.mjs';
+import { COMMONJS_CHUNKS, ESM_CHUNKS, isOfTheCore, PACKAGES_OF_THE_CORE } from './build-chunks.mjs';
 import { besideJest, IS_UNDER_JEST } from './build-jest.mjs';
 import { checkNoCircle, loadAtFirstUse } from './build-lazy.mjs';
 import { notices } from './build-notices.mjs';
@@ -80,6 +80,12 @@ const asciiOnly = {
     code.replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`),
 };
 
+/** Rolldown makes each class a `var`. V8 compiles `instanceof` to a few instructions only for a constant. */
+const constantClasses = {
+  name: 'constant-classes',
+  renderChunk: (code, { name }) => (isOfTheCore(name) ? code.replace(/^var (?=[\w$]+ = class\b)/gm, 'const ') : null),
+};
+
 /** As CommonJS, denque would need Rolldown's helpers, which are one more file for every engine to load. */
 const denqueAsModule = {
   name: 'denque-as-module',
@@ -98,7 +104,7 @@ function bundle(input, format, extension) {
   const installed = INSTALLED.filter((name) => format === 'esm' || !PACKAGES_OF_THE_CORE.includes(name));
   return build({
     input,
-    plugins: [loadOutputApart, denqueAsModule, format === 'cjs' && loadAtFirstUse(manifest), asciiOnly],
+    plugins: [loadOutputApart, denqueAsModule, format === 'cjs' && loadAtFirstUse(manifest), constantClasses, asciiOnly],
     // Rolldown cuts just where it is told only with the first. The second keeps it from then adding to an entry's exports.
     ...(format === 'cjs' && { preserveEntrySignatures: 'allow-extension', experimental: { chunkOptimization: false } }),
     external: (id) => id.startsWith('node:') || installed.some((name) => `${id}/`.startsWith(`${name}/`)),

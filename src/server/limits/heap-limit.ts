@@ -14,6 +14,8 @@ import { mayUseMemory } from './memory-limit.js';
 
 /** Most constant-time commands store little more than their arguments, so the heap is measured once for this many bytes. */
 const BYTES_BETWEEN_MEASURES = 64 * 1024;
+/** Any other command may keep more than its arguments and the data that it adds, so it counts for this much besides. */
+const BYTES_OF_SLOW_COMMAND = 8 * 1024;
 /** Finding the heap full takes a whole collection. The finding stands for this many times as long as that took… */
 const PATIENCE = 5;
 /** …or until no more than this share of the data is left. */
@@ -46,7 +48,7 @@ export class HeapLimit implements Gate {
   refuse(client: Client, command: Command, argv: readonly Bytes[]): ReplyError | undefined {
     const use = this.useOf(client, command, argv);
     if (use === undefined) return undefined;
-    this.unmeasuredBytes += command.isQuick ? heldSize(argv) : BYTES_BETWEEN_MEASURES;
+    this.unmeasuredBytes += heldSize(argv) + (command.isQuick ? 0 : BYTES_OF_SLOW_COMMAND);
     this.unmeasuredBytes += this.latestGrowth(client.db);
     if (this.unmeasuredBytes < BYTES_BETWEEN_MEASURES && this.refusals.size === 0) return undefined;
     this.unmeasuredBytes = 0;
