@@ -104,7 +104,13 @@ function bundle(input, format, extension) {
   const installed = INSTALLED.filter((name) => format === 'esm' || !PACKAGES_OF_THE_CORE.includes(name));
   return build({
     input,
-    plugins: [loadOutputApart, denqueAsModule, format === 'cjs' && loadAtFirstUse(manifest), constantClasses, asciiOnly],
+    plugins: [
+      loadOutputApart,
+      denqueAsModule,
+      format === 'cjs' && loadAtFirstUse(manifest),
+      constantClasses,
+      asciiOnly,
+    ],
     // Rolldown cuts just where it is told only with the first. The second keeps it from then adding to an entry's exports.
     ...(format === 'cjs' && { preserveEntrySignatures: 'allow-extension', experimental: { chunkOptimization: false } }),
     external: (id) => id.startsWith('node:') || installed.some((name) => `${id}/`.startsWith(`${name}/`)),
