@@ -25,7 +25,10 @@ export const REDIS_VERSION = '8.8.0';
 
 /** What one run of a script may use. Each is a positive whole number, or Infinity. */
 export interface ScriptLimits {
-  /** About one for each operator evaluated: 2 billion by default. Each 200 million allow a real second, and any number 10. */
+  /**
+   * About one for each operator evaluated: 2 billion by default. It also limits real time, to a second for each
+   * 200 million steps, or to 10 seconds if that is more.
+   */
   steps?: number;
   /** The bytes that the script holds at once, with the data that it adds: 512 MiB by default. */
   memory?: number;

@@ -151,7 +151,7 @@ function topLevelName(fullName: string): string {
 }
 
 /**
- * Every command, by name. It holds nothing of an engine's, so engines with the same modules share one, unless they rename a command.
+ * Every command, by name. Engines with the same modules share one, unless they rename a command.
  * A lazy family is loaded when one of its names is first looked up, and all of them when the commands are listed.
  */
 export class CommandTable {
