@@ -31,6 +31,8 @@ export interface Dialect {
   readonly hasDatabaseRules?: boolean;
   /** A user's rules list `sanitize-payload` only once it has been asked for, or after `reset`. */
   readonly omitsDefaultSanitizing?: boolean;
+  /** An ACL rule that opens a selector drops an earlier one that is still open. */
+  readonly reopensSelectors?: boolean;
   /** A denial uses up an id of ACL LOG, even while the log may hold no entries. */
   readonly numbersUnloggedDenials?: boolean;
   /** ACL does not ask which keys SORT's patterns may reach. */

@@ -67,6 +67,15 @@ scenario('BYPOLYGON and NOSCORES', [
   'SCAN 0 TYPE nope',
 ]);
 
+scenario('BYPOLYGON round a pole', [
+  'GEOADD g 10 80 north -100 -80 south 10 10 middle',
+  ...each('GEOSEARCH g BYPOLYGON', [
+    '4 -175 70 0 60 175 70 0 85',
+    '4 -175 -70 0 -60 175 -70 0 -85',
+    '4 -175 85 0 -20 175 85 180 -10',
+  ]),
+]);
+
 scenario("Lua's server global", [
   `EVAL "return {server == redis, server.SERVER_NAME, server.VALKEY_VERSION, server.VALKEY_VERSION_NUM, server.REDIS_VERSION}" 0`,
   `EVAL "server.call('SET', 'n', 1) return server.pcall()" 0`,

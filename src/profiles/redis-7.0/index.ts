@@ -25,6 +25,7 @@ export const redis70: Profile = {
     pushesBeforeReplying: true,
     admitsOnlyOnce: true,
     omitsDefaultSanitizing: true,
+    reopensSelectors: true,
     tracksDeclaredKeys: true,
   },
   // A set is an intset or a hash table.

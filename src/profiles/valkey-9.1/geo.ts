@@ -1,7 +1,7 @@
 import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
 import { distanceBetween, type Region } from '../../base/geo-area.js';
-import type { Bounds, Point } from '../../base/geohash.js';
+import { type Bounds, isOnMap, type Point } from '../../base/geohash.js';
 import { readInt32 } from '../../commands/arguments.js';
 import { readPoint } from '../../commands/geo/measures.js';
 import type { PolygonReader } from '../../commands/geo/query.js';
@@ -52,7 +52,9 @@ function regionOf(corners: Point[], center: Point): Region {
   const distances = [bounds.west, bounds.east].flatMap((longitude) =>
     [bounds.south, bounds.north].map((latitude) => distanceBetween(center, { longitude, latitude })),
   );
-  return { bounds, reach: Math.max(...distances), contains: (point) => encloses(corners, point) };
+  // Valkey finds nothing in a polygon round a pole, whose center lies beyond the edge of the map.
+  const isSearched = isOnMap(center);
+  return { bounds, reach: Math.max(...distances), contains: (point) => isSearched && encloses(corners, point) };
 }
 
 const readPolygon: PolygonReader = (argv: Bytes[], countAt) => {

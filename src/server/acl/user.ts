@@ -1,5 +1,6 @@
 import { type Bytes, beforeNul, keyword } from '../../base/bytes.js';
 import { ReplyError } from '../../base/errors.js';
+import type { Dialect } from '../../keyspace/dialect.js';
 import { splitArguments } from '../../protocol/inline.js';
 import type { Command } from '../declarations/command-table.js';
 import type { Server } from '../server.js';
@@ -9,10 +10,12 @@ import { Passwords } from './passwords.js';
 import { Selector } from './selector.js';
 
 /** A selector may be spread over several arguments: `(+get` and `~a)` are one rule. */
-function withSelectorsJoined(words: readonly Bytes[]): Bytes[] {
+function withSelectorsJoined(words: readonly Bytes[], { reopensSelectors }: Dialect): Bytes[] {
   const rules: Bytes[] = [];
   for (let start = 0, end = 0; start < words.length; start = ++end) {
-    if (words[start].startsWith('(')) while (end < words.length && !words[end].endsWith(')')) end++;
+    for (; words[start].startsWith('(') && end < words.length && !words[end].endsWith(')'); end++) {
+      if (reopensSelectors && words[end].startsWith('(')) start = end;
+    }
     if (end === words.length) {
       throw new ReplyError(`ERR Unmatched parenthesis in acl selector starting at '${beforeNul(words[start])}'.`);
     }
@@ -43,7 +46,7 @@ export class User {
     user.sanitizesPayloads = this.sanitizesPayloads;
     user.passwords = this.passwords.copy();
     user.selectors = this.selectors.with(0, this.selectors[0].copy());
-    for (const rule of withSelectorsJoined(words)) {
+    for (const rule of withSelectorsJoined(words, this.server.keyspace.dialect)) {
       try {
         user.apply(rule);
       } catch (error) {

@@ -49,6 +49,12 @@ scenario('keys, in every database', [
   ),
 ]);
 
+scenario('a selector that is opened twice', [
+  'ACL SETUSER u (+nosuch (~a +set)',
+  'ACL SETUSER u (+get (~a',
+  'ACL SETUSER u ( ( "(+@all ~b)"',
+]);
+
 scenario('one selector must allow the whole command', [
   ...loggedIn('u', '+get ~a (+mget ~b) (+mget ~c ~d) (+publish &x)'),
   ...as('u', 'GET a', 'GET b', 'MGET a', 'MGET c d', 'MGET b c', 'MGET c d b', 'PUBLISH x 1', 'PUBLISH y 1', 'DEL a'),
