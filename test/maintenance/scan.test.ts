@@ -224,6 +224,25 @@ describe('a cluster that changes', () => {
     expect(scansOn(cluster) - quiet).toBeLessThan(1.05 * quiet);
   });
 
+  test('a half-moved slot is waited for while its source keeps taking other slots', async () => {
+    const cluster = filled(createCluster({ seed: 1 }), moving);
+    const source = cluster.ownerOf(slot);
+    const [other, third] = cluster.nodes.filter((node) => node !== source);
+    const move = cluster.startMove(slot, other);
+    move.moveKey(moving[0]);
+    const arrivals = [...Array(16_384).keys()].filter((each) => cluster.ownerOf(each) === other).slice(0, 7);
+    vi.useFakeTimers({ toFake: ['setTimeout'] }).setTimerTickMode('nextTimerAsync');
+    const found = new Set();
+    for await (const { keys } of scanPages(cluster, { count: 1000 })) {
+      for (const key of keys) found.add(key);
+      if (!keys.includes(moving[1]) || arrivals.length === 0) continue;
+      // The source takes an epoch above the third node's, which makes its move look like a new one.
+      const arrival = arrivals.pop();
+      for (const node of [third, source]) cluster.moveSlot(arrival, node);
+    }
+    expect([[...found].sort(), arrivals]).toEqual([moving.toSorted(), []]);
+  });
+
   test('a slot that is too big to list, and that never stays still, ends the scan with an error', async () => {
     const cluster = filled(createCluster({ seed: 1 }), moving);
     addFault(cluster, { effect: 'error', error: 'NOPERM no', command: 'cluster getkeysinslot' });

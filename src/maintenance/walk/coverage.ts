@@ -35,14 +35,6 @@ function stampOfMove(source: ClusterNode | undefined, destination: string): stri
   return stampOf(`${source?.id} ${source?.epoch} ${destination}`);
 }
 
-/** Whether a move's destination has yet to hear its source's latest epoch. Until it has, the two give other stamps. */
-export function awaitsGossip({ masters }: Topology): boolean {
-  const views = masters.flatMap(({ view }) => view ?? []);
-  const isOutdated = (node: ClusterNode | undefined): boolean =>
-    views.some(({ self }) => self.id === node?.id && self.epoch !== node.epoch);
-  return views.some((view) => [...view.importing].some((slot) => isOutdated(view.ownerOf(slot))));
-}
-
 export function standingOn(view: ClusterView | undefined, topology: Topology): Standing {
   if (!view) return () => OWNED;
   const { self, migrating, importing } = view;

@@ -5,14 +5,17 @@ import { pause } from '../pause.js';
 import { waitAfter } from '../servers/patience.js';
 import type { Master } from '../servers/roster.js';
 import type { Origin, Servers } from '../servers/servers.js';
-import { awaitsGossip, standingOn } from './coverage.js';
+import { standingOn } from './coverage.js';
 import { type Filters, listSlot, type Page, proofOf, scanPage } from './pages.js';
 import { type Progress, readCursor, START, toCursor } from './progress.js';
 import { watchForSwaps } from './swaps.js';
 
 const MOST_STALLS = 4;
-/** Some 16 s of waits. Two nodes may not speak for half of `cluster-node-timeout`, which is 15 s by default. */
-const MOST_STALLS_FOR_GOSSIP = 8;
+/**
+ * Some 16 s of waits. Two nodes may not speak for half of `cluster-node-timeout`, which is 15 s by default. And a
+ * half-moved slot can take two rounds, which start again each time that its source's epoch changes.
+ */
+const MOST_STALLS_IN_A_CLUSTER = 8;
 /** Past this, a scan of the whole master takes fewer requests than a list of each slot. */
 const MOST_SLOTS_TO_LIST = 1024;
 
@@ -63,7 +66,6 @@ class Walk {
   private confirmedBy: Page['view'] = undefined;
   /** For a caller that changes keys: the slots that each master has covered. */
   private receipts: { master: Master; slots: number[] }[] = [];
-  private hasAwaitedGossip = false;
 
   constructor(servers: Servers, options: WalkOptions, progress: Progress) {
     this.servers = servers;
@@ -183,8 +185,7 @@ class Walk {
     progress.stalls = left < progress.fewestLeft ? 0 : progress.stalls + 1;
     Object.assign(progress, { round: progress.round + 1, fewestLeft: Math.min(left, progress.fewestLeft) });
     progress.master = undefined;
-    this.hasAwaitedGossip ||= awaitsGossip(topology);
-    if (progress.stalls < (this.hasAwaitedGossip ? MOST_STALLS_FOR_GOSSIP : MOST_STALLS)) return true;
+    if (progress.stalls < (coverage.isCluster ? MOST_STALLS_IN_A_CLUSTER : MOST_STALLS)) return true;
     const isBlind = topology.masters.some(({ session }) => session.runId === undefined);
     const advice = isBlind ? '. A user who may run INFO can tell a new connection from a restart' : '';
     throw new Error(`The servers kept restarting or moving the same slots, so keys may be missed${advice}`);
