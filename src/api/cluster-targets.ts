@@ -6,17 +6,23 @@ import type { Member } from '../cluster/member.js';
 import type { Command } from '../server/declarations/command-table.js';
 
 const WITH_ONE_KEY = /^(?:json\.debug memory|debug (?:object|htstats-key))$/;
-const WITH_A_SLOT = /^cluster\|(?:count|get)keysinslot$/;
 
 /** The nodes that hold what such a command asks about, as far as `asker` knows. None for any other command. */
 export function undeclaredTargets(asker: Member, { name }: Command, argv: readonly Bytes[]): Member[] {
   if (argv.length < 3) return [];
-  const request = `${name} ${keyword(argv[1])}`;
-  const keys = request === 'debug digest-value' ? argv.slice(2) : WITH_ONE_KEY.test(request) ? [argv[2]] : [];
-  const slot = WITH_A_SLOT.test(name) ? Number(parseInt64(argv[2])) : Number.NaN;
-  const targets =
-    slot >= 0 && slot < SLOT_COUNT ? [asker.slots.ownerOf(slot)] : keys.map((key) => holderOf(asker, key));
-  return [...new Set(targets)].filter((target) => target !== undefined);
+  if (name === 'cluster|countkeysinslot' || name === 'cluster|getkeysinslot') {
+    const slot = Number(parseInt64(argv[2]));
+    const owner = slot >= 0 && slot < SLOT_COUNT ? asker.slots.ownerOf(slot) : undefined;
+    return owner === undefined ? [] : [owner];
+  }
+  if (name !== 'debug' && name !== 'json.debug') return [];
+  const holders = undeclaredKeys(`${name} ${keyword(argv[1])}`, argv).map((key) => holderOf(asker, key));
+  return [...new Set(holders)].filter((holder) => holder !== undefined);
+}
+
+function undeclaredKeys(request: string, argv: readonly Bytes[]): readonly Bytes[] {
+  if (request === 'debug digest-value') return argv.slice(2);
+  return WITH_ONE_KEY.test(request) ? [argv[2]] : [];
 }
 
 /** While a slot moves, a key that its owner lacks is on the node that the slot goes to. */
